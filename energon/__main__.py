@@ -1,0 +1,3 @@
+from energon.cli import main
+
+main(prog_name="energon")

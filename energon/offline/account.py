@@ -1,0 +1,124 @@
+"""The sample AWS account that `energon plan` and the sandbox both answer lookups from."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+_PARTITIONS = {
+    "us-gov-": ("aws-us-gov", "amazonaws.com"),
+    "cn-": ("aws-cn", "amazonaws.com.cn"),
+    "eusc-": ("aws-eusc", "amazonaws.eu"),
+}
+
+
+def partition_of(region: str) -> tuple[str, str]:
+    """A region's partition and DNS suffix."""
+    matches = (facts for prefix, facts in _PARTITIONS.items() if region.startswith(prefix))
+    return next(matches, ("aws", "amazonaws.com"))
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Subnet(_Record):
+    id: str
+    name: str = ""
+    zone: str
+    zone_id: str
+    cidr_block: str
+    ipv6_cidr_block: str | None = None
+    free_addresses: int | None = None
+    """Unset: the whole block, less the five that AWS reserves."""
+    default_route: Literal["nat", "internet", "transit", "none"] = "nat"
+
+
+class VpcEndpoint(_Record):
+    id: str
+    name: str = ""
+    service: str
+    """The short name, such as `ecr.api`."""
+
+
+class Vpc(_Record):
+    id: str
+    name: str = ""
+    region: str | None = None
+    """Unset: the account's region."""
+    cidr_blocks: list[str]
+    ipv6_cidr_block: str | None = None
+    subnets: list[Subnet] = []
+    endpoints: list[VpcEndpoint] = []
+    security_group_ids: list[str] = []
+
+
+class Image(_Record):
+    id: str
+    name: str
+    owner: str = "self"
+    """An account ID, `self` or `amazon`."""
+    description: str = ""
+    architecture: Literal["x86_64", "arm64"] = "x86_64"
+    windows: bool = False
+    created: str = "2026-01-15T12:00:00.000Z"
+    volumes: dict[str, int] = {"/dev/xvda": 20}
+    """Device name to GiB. The first is the root device."""
+
+
+class HostedZone(_Record):
+    id: str
+    name: str
+    private: bool = True
+
+
+class Certificate(_Record):
+    arn: str
+    domain: str
+    alternative_names: list[str] = []
+
+
+class Cluster(_Record):
+    """An EKS cluster that is there before the stack runs."""
+
+    name: str
+    version: str = "1.36"
+    tags: dict[str, str] = {}
+
+
+class Account(_Record):
+    id: str = "123456789012"
+    region: str = "us-east-1"
+    caller: str = "role/deployer"
+    """Who runs Pulumi: `role/<path and name>` or `user/<path and name>`."""
+    vpcs: list[Vpc] = []
+    images: list[Image] = []
+    """Besides EKS's stock images, which every account sees."""
+    hosted_zones: list[HostedZone] = []
+    certificates: list[Certificate] = []
+    secrets: dict[str, str] = {}
+    """Secrets Manager: name to value."""
+    principals: list[str] = []
+    """ARNs of IAM roles and users that exist, besides the caller."""
+    policies: list[str] = []
+    """ARNs of the account's own IAM policies, such as a permissions boundary."""
+    key_pairs: list[str] = []
+    buckets: list[str] = []
+    spot_service_role: bool = True
+    clusters: list[Cluster] = []
+
+    @property
+    def partition(self) -> str:
+        return partition_of(self.region)[0]
+
+    @property
+    def caller_arn(self) -> str:
+        """The role or user itself, with its path."""
+        return f"arn:{self.partition}:iam::{self.id}:{self.caller}"
+
+    @property
+    def session_arn(self) -> str:
+        """The caller as STS reports it."""
+        if self.caller.startswith("user/"):
+            return self.caller_arn
+        role_name = self.caller.rsplit("/", 1)[-1]
+        return f"arn:{self.partition}:sts::{self.id}:assumed-role/{role_name}/session"
