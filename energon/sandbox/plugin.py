@@ -1,0 +1,130 @@
+"""What every provider plugin of the sandbox needs: a server, and Pulumi's wire values."""
+
+import os
+import signal
+import time
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any
+
+import grpc
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.struct_pb2 import Struct
+from pulumi.runtime.proto import provider_pb2_grpc
+
+MESSAGE_LIMITS = [
+    ("grpc.max_receive_message_length", 400 << 20),
+    ("grpc.max_send_message_length", 400 << 20),
+]
+
+# Calls mostly wait, and threads start only on demand.
+_THREADS = 256
+
+_SIGNATURE_KEY = "4dabf18193072939515e22adb298388d"
+_SECRET_SIGNATURE = "1b47061264138c4ac30d75fd1eb44270"
+_UNKNOWN_STRING = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
+_UNKNOWN_SENTINELS = {
+    _UNKNOWN_STRING,
+    "1c4a061d-8072-4f0a-a4cb-0ff528b18fe7",  # bool
+    "3eeb2bf0-c639-47a8-9e75-3b44932eb421",  # number
+    "6a19a0b0-7e62-4c92-b797-7f8e31da9cc2",  # array
+    "dd056dcd-154b-4c76-9bd3-c8f88648b5ff",  # object
+}
+
+
+class _Marker(Enum):
+    UNKNOWN = "unknown"
+
+
+UNKNOWN = _Marker.UNKNOWN
+"""A value that a preview cannot know yet. Compare with `is`."""
+
+
+@dataclass(frozen=True)
+class Secret:
+    """A value that the engine encrypts in state and masks in output."""
+
+    value: Any = field(repr=False)
+
+
+def serve(servicer: provider_pb2_grpc.ResourceProviderServicer) -> None:
+    """Serve the engine that started this process, until it goes away."""
+    engine = os.getppid()
+    # On Ctrl-C the engine waits for operations in flight, so they must be able to finish.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    server = grpc.server(ThreadPoolExecutor(_THREADS), options=MESSAGE_LIMITS)
+    provider_pb2_grpc.add_ResourceProviderServicer_to_server(servicer, server)
+    port = server.add_insecure_port("127.0.0.1:0")
+    server.start()
+    print(port, flush=True)
+    while os.getppid() == engine:
+        time.sleep(0.2)
+    # A normal exit would wait for calls whose answers nobody will read.
+    os._exit(0)
+
+
+def decode(struct: Struct) -> dict[str, Any]:
+    """Plain data with `UNKNOWN` and `Secret` markers. Whole numbers become `int`."""
+    return _decode(MessageToDict(struct))
+
+
+def encode(properties: Mapping[str, Any]) -> Struct:
+    """The reverse of `decode`."""
+    struct = Struct()
+    struct.update(_encode(properties))
+    return struct
+
+
+def reveal(value: Any) -> Any:
+    """The value with every `Secret` in it unwrapped."""
+    if isinstance(value, Secret):
+        return reveal(value.value)
+    if isinstance(value, dict):
+        return {key: reveal(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [reveal(item) for item in value]
+    return value
+
+
+def has_unknown(value: Any) -> bool:
+    if isinstance(value, Secret):
+        return has_unknown(value.value)
+    if isinstance(value, dict):
+        return any(map(has_unknown, value.values()))
+    if isinstance(value, list):
+        return any(map(has_unknown, value))
+    return value is UNKNOWN
+
+
+def has_secret(value: Any) -> bool:
+    if isinstance(value, dict):
+        return any(map(has_secret, value.values()))
+    if isinstance(value, list):
+        return any(map(has_secret, value))
+    return isinstance(value, Secret)
+
+
+def _decode(value: Any) -> Any:
+    if isinstance(value, dict):
+        if value.get(_SIGNATURE_KEY) == _SECRET_SIGNATURE:
+            return Secret(_decode(value.get("value")))
+        return {key: _decode(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_decode(item) for item in value]
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if isinstance(value, str) and value in _UNKNOWN_SENTINELS:
+        return UNKNOWN
+    return value
+
+
+def _encode(value: Any) -> Any:
+    if isinstance(value, Secret):
+        return {_SIGNATURE_KEY: _SECRET_SIGNATURE, "value": _encode(value.value)}
+    if isinstance(value, Mapping):
+        return {key: _encode(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_encode(item) for item in value]
+    return _UNKNOWN_STRING if value is UNKNOWN else value
