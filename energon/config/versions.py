@@ -1,0 +1,33 @@
+"""Kubernetes versions on EKS, and what each needs of Karpenter.
+
+Support is stated here and not worked out from the clock, so that a plan does not change by the day.
+"""
+
+from typing import Literal, NamedTuple
+
+LAST_AL2_VERSION = "1.32"
+
+
+class Release(NamedTuple):
+    support: Literal["ended", "extended", "standard"]
+    oldest_karpenter: str
+
+
+RELEASES = {
+    "1.29": Release("ended", "0.34"),
+    "1.30": Release("ended", "0.37"),
+    "1.31": Release("ended", "1.0.5"),
+    "1.32": Release("extended", "1.2"),
+    "1.33": Release("extended", "1.5"),
+    "1.34": Release("extended", "1.6"),
+    "1.35": Release("standard", "1.9"),
+    "1.36": Release("standard", "1.13"),
+    "1.37": Release("standard", "1.15"),
+}
+
+OFFERED = tuple(version for version, release in RELEASES.items() if release.support != "ended")
+
+
+def numbers(version: str) -> tuple[int, ...]:
+    """`1.14.1-rc.1` as `(1, 14, 1)`, for comparing."""
+    return tuple(int(part) for part in version.partition("-")[0].split("."))
