@@ -1,0 +1,25 @@
+"""Puts the sample account into moto, with exactly the IDs that it gives."""
+
+from energon.offline.account import Account
+from energon.sandbox.aws.backends import Backends
+from energon.sandbox.aws.seed.identities import seed_identities
+from energon.sandbox.aws.seed.images import seed_images
+from energon.sandbox.aws.seed.network import seed_vpc
+from energon.sandbox.aws.seed.services import seed_services
+
+
+def seed_account(account: Account) -> None:
+    home = Backends(account.id, account.region)
+    seed_identities(home, account)
+    seed_services(home, account)
+    for region in regions_of(account):
+        backends = Backends(account.id, region)
+        seed_images(backends, account.images)
+        for name in account.key_pairs:
+            backends.ec2.create_key_pair(name, "ed25519", {})
+    for vpc in account.vpcs:
+        seed_vpc(Backends(account.id, vpc.region or account.region), vpc)
+
+
+def regions_of(account: Account) -> set[str]:
+    return {account.region, *(vpc.region for vpc in account.vpcs if vpc.region)}

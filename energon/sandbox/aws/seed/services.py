@@ -1,0 +1,57 @@
+"""Hosted zones, certificates, secrets and buckets."""
+
+from functools import cache
+from unittest.mock import patch
+
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
+
+from energon.offline.account import Account, Certificate, HostedZone
+from energon.offline.catalog import certificate_pem
+from energon.sandbox.aws.backends import Backends
+
+
+def seed_services(backends: Backends, account: Account) -> None:
+    for zone in account.hosted_zones:
+        _seed_zone(backends, account, zone)
+    for certificate in account.certificates:
+        _seed_certificate(backends, certificate)
+    for name, value in account.secrets.items():
+        backends.of("secretsmanager").create_secret(
+            name, value, None, None, None, None, None, [], False
+        )
+    for name in account.buckets:
+        backends.of("s3").create_bucket(name, account.region)
+
+
+def _seed_zone(backends: Backends, account: Account, zone: HostedZone) -> None:
+    route53 = backends.of("route53")
+    with patch("moto.route53.models.create_route53_zone_id", lambda **_: zone.id):
+        made = route53.create_hosted_zone(zone.name.rstrip(".") + ".", zone.private, zone.id)
+    for vpc in account.vpcs if zone.private else []:
+        made.add_vpc(vpc.id, vpc.region or account.region)
+
+
+def _seed_certificate(backends: Backends, certificate: Certificate) -> None:
+    from moto.acm.models import CertBundle  # Slow to import, and many accounts have none.
+
+    region = certificate.arn.split(":")[3]
+    bundle = CertBundle(
+        backends.account_id,
+        certificate_pem(certificate).encode(),
+        _rsa_2048_key(),
+        region=region,
+        arn=certificate.arn,
+        cert_type="AMAZON_ISSUED",
+    )
+    Backends(backends.account_id, region).of("acm")._certificates[certificate.arn] = bundle
+
+
+@cache
+def _rsa_2048_key() -> bytes:
+    """moto reports a certificate's algorithm from its key; ListCertificates defaults to this one."""
+    return rsa.generate_private_key(65537, 2048).private_bytes(
+        serialization.Encoding.PEM,
+        serialization.PrivateFormat.PKCS8,
+        serialization.NoEncryption(),
+    )
