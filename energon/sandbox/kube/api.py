@@ -1,0 +1,125 @@
+"""A small client for the Kubernetes API, for objects of any kind."""
+
+import http.client
+import json
+import ssl
+import time
+from typing import Any
+from urllib.parse import quote, urlencode, urlsplit
+
+Object = dict[str, Any]
+
+
+class ApiError(Exception):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class UnknownKindError(ApiError):
+    def __init__(self, api_version: str, kind: str) -> None:
+        super().__init__(404, f'no matches for kind "{kind}" in version "{api_version}"')
+
+
+class Api:
+    """Raises `ApiError` for what the server refuses, and `OSError` when it cannot be reached."""
+
+    def __init__(self, endpoint: str, certificate_authority: str | None, token: str) -> None:
+        self._address = urlsplit(endpoint).netloc
+        self._tls = ssl.create_default_context(cadata=certificate_authority)
+        self._token = token
+        self._kinds: dict[tuple[str, str], Object] = {}
+
+    def request(
+        self,
+        method: str,
+        path: str,
+        body: Object | None = None,
+        content_type: str = "application/json",
+        **query: str,
+    ) -> Any:
+        connection = http.client.HTTPSConnection(self._address, context=self._tls, timeout=60)
+        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content_type}
+        try:
+            payload = None if body is None else json.dumps(body, ensure_ascii=False).encode()
+            connection.request(method, f"{path}?{urlencode(query)}", payload, headers)
+            response = connection.getresponse()
+            text = response.read().decode()
+        finally:
+            connection.close()
+        is_json = response.getheader("Content-Type") == "application/json"
+        answer: Any = json.loads(text) if is_json else {"message": text}
+        if response.status >= 400:
+            raise ApiError(response.status, answer.get("message", text))
+        return answer
+
+    def resources(self, api_version: str) -> list[Object]:
+        """What the server offers in one group and version, subresources left out."""
+        try:
+            found = self.request("GET", _root(api_version))["resources"]
+        except ApiError as error:
+            if error.status != 404:
+                raise
+            return []
+        return [resource for resource in found if "/" not in resource["name"]]
+
+    def describe(self, api_version: str, kind: str, patience: float = 0) -> Object:
+        """One kind's entry in discovery, which lags a moment behind a new CRD."""
+        deadline = time.monotonic() + patience
+        while (api_version, kind) not in self._kinds:
+            offered = {(api_version, each["kind"]): each for each in self.resources(api_version)}
+            self._kinds.update(offered)
+            if (api_version, kind) not in offered:
+                if time.monotonic() >= deadline:
+                    raise UnknownKindError(api_version, kind)
+                time.sleep(0.05)
+        return self._kinds[api_version, kind]
+
+    def collection(self, api_version: str, kind: str, namespace: str | None) -> str:
+        resource = self.describe(api_version, kind)
+        scope = f"/namespaces/{quote(namespace or 'default', safe='')}"
+        return f"{_root(api_version)}{scope if resource['namespaced'] else ''}/{resource['name']}"
+
+    def path(self, target: Object) -> str:
+        metadata = target["metadata"]
+        collection = self.collection(
+            target["apiVersion"], target["kind"], metadata.get("namespace")
+        )
+        return f"{collection}/{quote(metadata['name'], safe='')}"
+
+    def get(self, target: Object) -> Object | None:
+        try:
+            return self.request("GET", self.path(target))
+        except ApiError as error:
+            if error.status != 404:
+                raise
+            return None
+
+    def apply(
+        self, target: Object, manager: str, *, force: bool = False, dry_run: bool = False
+    ) -> Object:
+        """Server-side apply. A field that the kind does not have is an error."""
+        query = {"fieldManager": manager, "fieldValidation": "Strict", "force": str(force).lower()}
+        if dry_run:
+            query["dryRun"] = "All"
+        content_type = "application/apply-patch+yaml"
+        return self.request("PATCH", self.path(target), target, content_type, **query)
+
+    def delete(self, target: Object) -> None:
+        """Ask for deletion. The object stays for as long as it has finalizers."""
+        try:
+            # Foreground deletion would wait for a garbage collector, and none runs.
+            self.request("DELETE", self.path(target), propagationPolicy="Background")
+        except ApiError as error:
+            if error.status != 404:
+                raise
+
+
+def reference(api_version: str, kind: str, name: str, namespace: str | None = None) -> Object:
+    """Just enough of an object to find it."""
+    metadata = {"name": name} | ({"namespace": namespace} if namespace else {})
+    return {"apiVersion": api_version, "kind": kind, "metadata": metadata}
+
+
+def _root(api_version: str) -> str:
+    return f"/apis/{api_version}" if "/" in api_version else f"/api/{api_version}"

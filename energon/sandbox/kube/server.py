@@ -1,0 +1,146 @@
+"""One cluster's control plane: a real etcd and kube-apiserver on loopback."""
+
+import os
+import secrets
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from energon.sandbox.errors import SandboxError
+from energon.sandbox.kube import crds as definitions
+from energon.sandbox.kube.api import Api, ApiError, reference
+from energon.sandbox.leash import leashed
+
+_START_SECONDS = 120
+_ATTEMPTS = 3
+
+# Since EKS 1.30 this class is not the default one.
+_GP2 = reference("storage.k8s.io/v1", "StorageClass", "gp2") | {
+    "provisioner": "kubernetes.io/aws-ebs",
+    "parameters": {"type": "gp2", "fsType": "ext4"},
+    "volumeBindingMode": "WaitForFirstConsumer",
+}
+_NAMESPACES = ("default", "kube-system", "kube-public", "kube-node-lease")
+
+
+class KubeServer:
+    """`endpoint` and `certificate_authority` are set by `start`."""
+
+    def __init__(self, folder: Path, crds: Path | None = None) -> None:
+        self.endpoint = ""
+        self.certificate_authority = ""
+        self.token = secrets.token_urlsafe()
+        self._folder = folder.absolute()
+        self._crds = crds
+        self._processes: list[subprocess.Popen[bytes]] = []
+
+    def start(self) -> None:
+        """Return once the cluster is ready, and holds what a new EKS cluster does."""
+        self._write_credentials()
+        try:
+            # Another process may take a free port before the server binds it.
+            for _ in range(_ATTEMPTS):
+                self._launch()
+                if api := self._wait_until_ready():
+                    self._seed(api)
+                    return
+                self.stop()
+            log = (self._folder / "log").read_text()[-2000:]
+            raise SandboxError(f"The Kubernetes API server did not start:\n{log}")
+        except BaseException:
+            self.stop()
+            raise
+
+    def stop(self) -> None:
+        processes, self._processes = self._processes, []
+        for process in processes:
+            process.terminate()
+        for process in processes:
+            process.wait()
+
+    def _write_credentials(self) -> None:
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (self._folder / "tokens.csv").write_text(f"{self.token},admin,admin,system:masters\n")
+        key = ec.generate_private_key(ec.SECP256R1()).private_bytes(
+            serialization.Encoding.PEM,
+            serialization.PrivateFormat.TraditionalOpenSSL,
+            serialization.NoEncryption(),
+        )
+        (self._folder / "service-accounts.key").write_bytes(key)
+
+    def _launch(self) -> None:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        self.endpoint = f"https://127.0.0.1:{port}"
+        # etcd has no password, so it listens on sockets in the private folder, named like hosts.
+        self._spawn(
+            "etcd",
+            "--data-dir=etcd",
+            "--listen-client-urls=unix://client:0",
+            "--advertise-client-urls=unix://client:0",
+            "--listen-peer-urls=unix://peer:0",
+            "--initial-advertise-peer-urls=unix://peer:0",
+            "--initial-cluster=default=unix://peer:0",
+            "--enable-grpc-gateway=false",
+            "--heartbeat-interval=20",
+            "--election-timeout=100",
+        )
+        self._spawn(
+            "kube-apiserver",
+            "--etcd-servers=unix://client:0",
+            "--bind-address=127.0.0.1",
+            "--advertise-address=127.0.0.1",
+            f"--secure-port={port}",
+            "--cert-dir=.",
+            "--token-auth-file=tokens.csv",
+            "--authorization-mode=RBAC",
+            "--endpoint-reconciler-type=none",
+            "--service-cluster-ip-range=172.20.0.0/16",
+            "--service-account-issuer=https://kubernetes.default.svc",
+            "--service-account-key-file=service-accounts.key",
+            "--service-account-signing-key-file=service-accounts.key",
+            "--allow-privileged",
+            # Each of these waits for something that a controller or a pod would do.
+            "--disable-admission-plugins=ServiceAccount,StorageObjectInUseProtection,"
+            "MutatingAdmissionWebhook,ValidatingAdmissionWebhook",
+        )
+
+    def _spawn(self, program: str, *arguments: str) -> None:
+        path = Path(os.environ["ENERGON_SANDBOX_TOOLS"], "bin", program)
+        with (self._folder / "log").open("ab") as log:
+            process = subprocess.Popen(
+                leashed([path, *arguments]),
+                cwd=self._folder,
+                env={name: value for name, value in os.environ.items() if "ETCD_" not in name},
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        self._processes.append(process)
+
+    def _wait_until_ready(self) -> Api | None:
+        deadline = time.monotonic() + _START_SECONDS
+        while time.monotonic() < deadline and all(p.poll() is None for p in self._processes):
+            time.sleep(0.1)
+            try:
+                # The server signs its own certificate, and writes the authority after it.
+                chain = (self._folder / "apiserver.crt").read_text()
+                self.certificate_authority = chain[chain.rindex("-----BEGIN") :]
+                api = Api(self.endpoint, self.certificate_authority, self.token)
+                api.request("GET", "/readyz")
+            except (OSError, ValueError, ApiError):
+                continue
+            return api
+        return None
+
+    def _seed(self, api: Api) -> None:
+        for name in _NAMESPACES:
+            api.apply(reference("v1", "Namespace", name), "eks")
+        api.apply(_GP2, "eks")
+        for kind in (definitions.ENI_CONFIG, definitions.SECURITY_GROUP_POLICY):
+            definitions.register(api, kind, self._crds)

@@ -1,0 +1,81 @@
+"""Runs a command so that neither it nor anything that it starts outlives its owner.
+
+A small process stands between the two. It adopts the command's orphans, and ends them all when the
+command ends, when it gets SIGTERM itself, or when the owner is gone, even by SIGKILL.
+"""
+
+import contextlib
+import ctypes
+import os
+import shutil
+import signal
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+_PR_SET_CHILD_SUBREAPER = 36
+_POLL_SECONDS = 0.2
+
+
+def leashed(
+    command: Sequence[str | os.PathLike[str]], *, grace: float = 0, remove: Path | None = None
+) -> list[str]:
+    """The arguments that run `command` on a leash which the calling process holds.
+
+    The command has `grace` seconds to act on SIGTERM. The folder `remove` goes if the owner dies.
+    """
+    settings = [str(os.getpid()), str(grace), str(remove or "")]
+    return [sys.executable, "-P", __file__, *settings, *map(os.fspath, command)]
+
+
+def _hold(owner: int, grace: float, remove: str, command: list[str]) -> int:
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    awaited = {signal.SIGCHLD, signal.SIGTERM, signal.SIGHUP}
+    # Ctrl-C goes to the whole process group, and is the command's to act on.
+    signal.pthread_sigmask(signal.SIG_BLOCK, {*awaited, signal.SIGINT})
+    defaults = [signal.SIGINT, signal.SIGPIPE, signal.SIGXFSZ]
+    try:
+        child = os.posix_spawnp(command[0], command, os.environ, setsigmask=[], setsigdef=defaults)
+    except OSError as error:
+        print(f"{command[0]}: {error.strerror}", file=sys.stderr)
+        return 127 if isinstance(error, FileNotFoundError) else 126
+
+    deadline = None
+    while (status := _reap(child)) is None and (deadline is None or time.monotonic() < deadline):
+        received = signal.sigtimedwait(awaited, _POLL_SECONDS)
+        told_to_end = received is not None and received.si_signo != signal.SIGCHLD
+        if deadline is None and (told_to_end or os.getppid() != owner):
+            os.kill(child, signal.SIGTERM)
+            deadline = time.monotonic() + grace
+
+    _kill_descendants()
+    if remove and os.getppid() != owner:
+        shutil.rmtree(remove, ignore_errors=True)
+    return 128 + signal.SIGKILL if status is None else status
+
+
+def _reap(child: int) -> int | None:
+    """Collect whatever has ended. Once the command has, its exit status as a shell gives it."""
+    while (ended := os.waitpid(-1, os.WNOHANG))[0]:
+        if ended[0] == child:
+            code = os.waitstatus_to_exitcode(ended[1])
+            return code if code >= 0 else 128 - code
+    return None
+
+
+def _kill_descendants() -> None:
+    with contextlib.suppress(ChildProcessError):  # Raised once there is no child left.
+        while True:
+            if os.waitpid(-1, os.WNOHANG)[0]:
+                continue
+            import psutil
+
+            for process in psutil.Process().children(recursive=True):
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    process.kill()
+            time.sleep(0.01)
+
+
+if __name__ == "__main__":
+    sys.exit(_hold(int(sys.argv[1]), float(sys.argv[2]), sys.argv[3], sys.argv[4:]))

@@ -1,0 +1,86 @@
+"""The programs that the sandbox runs: pinned conda-forge packages in the user's cache folder."""
+
+import asyncio
+import hashlib
+import shutil
+import sys
+from pathlib import Path
+
+from filelock import AcquireReturnProxy, FileLock, Timeout
+from platformdirs import user_cache_path
+
+from energon.sandbox.errors import SandboxError
+
+PACKAGES = {
+    "etcd": "3.4.16",
+    "kubernetes-client": "1.34.3",
+    "kubernetes-server": "1.34.3",
+    "pulumi-core": "3.125.0",
+    "pulumi-sdk-python": "3.125.0",
+    "terraform-provider-aws": "6.46.0",
+    "terraform-provider-tls": "4.3.0",
+}
+_SPECS = [f"{name}=={version}" for name, version in PACKAGES.items()]
+
+
+def cache_folder() -> Path:
+    return user_cache_path("energon")
+
+
+def ensure() -> Path:
+    """Install the programs unless they are there already, and return their prefix."""
+    if sys.platform != "linux":
+        raise SandboxError(
+            "The sandbox runs only on Linux, because kube-apiserver does. "
+            "Use a Linux container or WSL, or try `energon plan`, which runs anywhere."
+        )
+    pins = hashlib.sha256(" ".join(_SPECS).encode()).hexdigest()[:12]
+    prefix = cache_folder() / f"tools-{pins}"
+    complete = prefix / "complete"
+    if complete.exists():
+        return prefix
+
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    with _locked(prefix.with_suffix(".lock")):
+        if not complete.exists():
+            _say(f"Installing the sandbox's programs in {prefix} (500 MB, needed once)")
+            shutil.rmtree(prefix, ignore_errors=True)  # What an interrupted install left.
+            try:
+                asyncio.run(_install(prefix))
+            except Exception as error:  # rattler's errors share no narrower base.
+                raise SandboxError(
+                    f"Could not install the sandbox's programs from conda-forge: {error}\n"
+                    "Check the network and the free disk space, and run the command again."
+                ) from error
+            complete.touch()
+    return prefix
+
+
+def _locked(path: Path) -> AcquireReturnProxy:
+    lock = FileLock(path)
+    try:
+        return lock.acquire(blocking=False)
+    except Timeout:
+        _say("Waiting for another process to install the sandbox's programs")
+        return lock.acquire()
+
+
+async def _install(prefix: Path) -> None:
+    import rattler
+
+    downloads = cache_folder() / "conda"
+    records = await rattler.solve(
+        ["conda-forge"],
+        _SPECS,
+        gateway=rattler.Gateway(cache_dir=downloads / "index"),
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    # These Go programs need only libc. Their declared dependencies are a second Python and kubelet.
+    wanted = [record for record in records if record.name.normalized in PACKAGES]
+    for record in wanted:
+        _say(f"  {record.name.normalized} {record.version} ({(record.size or 0) // 10**6} MB)")
+    await rattler.install(wanted, prefix, cache_dir=downloads / "packages")
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
