@@ -1,0 +1,81 @@
+"""What a command in the sandbox finds around it: variables, programs on PATH and plugins."""
+
+import os
+import shlex
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from energon.sandbox.toolchain import cache_folder
+
+_NOT_INHERITED = ("AWS_", "PULUMI_", "KUBE", "HELM_", "TF_", "MOTO_", "PYTHONDONTWRITEBYTECODE")
+
+# -P keeps the work copy's own packages from shadowing the installed ones.
+_MODULE = [sys.executable, "-P", "-m"]
+AWS_SERVER = [*_MODULE, "energon.sandbox.aws"]
+_PLUGINS = {
+    "aws": [*_MODULE, "energon.sandbox.bridge", "aws"],
+    "tls": [*_MODULE, "energon.sandbox.bridge", "tls"],
+    "kubernetes": [*_MODULE, "energon.sandbox.kube"],
+}
+
+
+def is_inherited(name: str) -> bool:
+    """False for a variable that could lead to a real account, backend or cluster."""
+    return not name.startswith(_NOT_INHERITED) and not name.lower().endswith("_proxy")
+
+
+def bytecode_folder() -> Path:
+    return cache_folder() / "bytecode"
+
+
+def variables(root: Path, tools: Path, region: str, passphrase: str) -> dict[str, str]:
+    """The variables that the sandbox in `root` sets, but for the AWS server's address."""
+    return {
+        "PATH": f"{root / 'bin'}{os.pathsep}{os.environ.get('PATH', os.defpath)}",
+        "PYTHONPYCACHEPREFIX": str(bytecode_folder()),
+        "ENERGON_SANDBOX_TOOLS": str(tools),
+        "ENERGON_SANDBOX_CACHE": str(cache_folder()),
+        "AWS_REGION": region,
+        "AWS_DEFAULT_REGION": region,
+        "AWS_ACCESS_KEY_ID": "sandbox",
+        "AWS_SECRET_ACCESS_KEY": "sandbox",
+        "AWS_CONFIG_FILE": os.devnull,
+        "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "KUBECONFIG": str(root / "kubeconfig"),
+        "KUBECACHEDIR": str(root / "kubectl-cache"),
+        "PULUMI_HOME": str(root / "pulumi"),
+        "PULUMI_BACKEND_URL": f"file://{root / 'backend'}",
+        "PULUMI_CONFIG_PASSPHRASE": passphrase,
+        "PULUMI_PYTHON_CMD": sys.executable,
+        "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION": "true",
+        "PULUMI_IGNORE_AMBIENT_PLUGINS": "true",
+        "PULUMI_SKIP_UPDATE_CHECK": "true",
+        # Pulumi and the providers leave sockets and scratch files behind when they are killed.
+        "TMPDIR": str(root / "tmp"),
+    }
+
+
+def install(root: Path, tools: Path) -> None:
+    """Make the folders and launchers that `variables` refers to."""
+    for folder in ("backend", "tmp"):
+        (root / folder).mkdir()
+    programs = {
+        "aws": [sys.executable, "-P", str(Path(__file__).with_name("aws_cli.py"))],
+        "energon": [*_MODULE, "energon"],
+        "kubectl": [str(tools / "bin/kubectl")],
+        "pulumi": [str(tools / "bin/pulumi")],
+        "python": [sys.executable],
+    }
+    for name, command in programs.items():
+        _write_launcher(root / "bin" / name, command)
+    for name, command in _PLUGINS.items():
+        folder = root / "pulumi/plugins" / f"resource-{name}-v{version(f'pulumi-{name}')}"
+        _write_launcher(folder / f"pulumi-resource-{name}", command)
+
+
+def _write_launcher(path: Path, command: list[str]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
+    path.chmod(0o755)

@@ -1,0 +1,201 @@
+"""One sandbox, from its start to its end."""
+
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any, Self
+
+from energon.offline.account import Account
+from energon.sandbox import environment, toolchain
+from energon.sandbox.errors import SandboxError
+from energon.sandbox.kube.crds import read_folder
+from energon.sandbox.leash import leashed
+from energon.sandbox.passphrase import Passphrase
+from energon.sandbox.workcopy import Project
+
+Command = Sequence[str | os.PathLike[str]]
+
+_GRACE_SECONDS = 5
+
+
+class Sandbox:
+    """A copy of a Pulumi project with a local AWS around it, for the length of a `with` block."""
+
+    root: Path
+    """Holds all that the sandbox writes: `backend/` has the state, and `aws.log` the server's log."""
+    workdir: Path
+    aws_url: str
+    variables: dict[str, str]
+    """What the sandbox sets."""
+    env: dict[str, str]
+    """A command's whole environment: `variables`, and whatever is safe to inherit."""
+
+    def __init__(
+        self, project: Path, account: Account | None = None, crds: Path | None = None
+    ) -> None:
+        self._project = Path(project)
+        self._account = account
+        self._crds = Path(crds).resolve() if crds else None
+        self._cleanup = ExitStack()
+
+    def __enter__(self) -> Self:
+        try:
+            self._start()
+        except BaseException:
+            self._cleanup.close()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def popen(self, args: Command, **options: Any) -> "subprocess.Popen[Any]":
+        """Start a command in the work copy, in its own process group unless told otherwise.
+
+        `os.killpg(process.pid, signal.SIGINT)` is a Ctrl-C for it.
+        """
+        defaults = {"cwd": self.workdir, "env": self.env, "start_new_session": True}
+        process = subprocess.Popen(leashed(args, grace=_GRACE_SECONDS), **defaults | options)
+        self._cleanup.callback(_end, process)
+        return process
+
+    def run(
+        self,
+        args: Command,
+        *,
+        input: str | bytes | None = None,
+        capture_output: bool = False,
+        timeout: float | None = None,
+        check: bool = False,
+        **options: Any,
+    ) -> "subprocess.CompletedProcess[Any]":
+        """`subprocess.run` in the work copy.
+
+        Ctrl-C goes to the command, and KeyboardInterrupt is raised only once that has ended.
+        """
+        if capture_output:
+            options |= {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        if input is not None:
+            options["stdin"] = subprocess.PIPE
+        # A command that may prompt has to stay in the terminal's process group.
+        at_terminal = "stdin" not in options and os.isatty(0)
+        with self.popen(args, **{"start_new_session": not at_terminal} | options) as process:
+            try:
+                with _passing_on_interrupts(process) as interrupted:
+                    stdout, stderr = process.communicate(input, timeout)
+            finally:
+                _end(process)
+        result = subprocess.CompletedProcess(args, process.returncode, stdout, stderr)
+        if interrupted.is_set():
+            raise Interrupted(process.returncode)
+        if check:
+            result.check_returncode()
+        return result
+
+    def _start(self) -> None:
+        project = Project(self._project)
+        if self._crds:
+            read_folder(self._crds)
+        account = self._account or _sample_account(project.folder)
+        tools = toolchain.ensure()
+        passphrase = Passphrase()
+
+        self.root = Path(tempfile.mkdtemp(prefix="energon-")).resolve()
+        for folder in (self.root, environment.bytecode_folder() / self.root.relative_to("/")):
+            self._cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
+        environment.install(self.root, tools)
+        self.variables = environment.variables(self.root, tools, account.region, passphrase.text)
+        inherited = filter(environment.is_inherited, os.environ)
+        self.env = {name: os.environ[name] for name in inherited} | self.variables
+
+        self.workdir = project.copy_into(self.root / "work", passphrase)
+        server = self._start_aws(account)
+        self._create_stacks(project.stack_names)
+        self.aws_url = server.stdout.readline().strip() if server.stdout else ""
+        if not self.aws_url:
+            log = (self.root / "aws.log").read_text()[-2000:]
+            raise SandboxError(f"The sandbox's AWS server did not start:\n{log}")
+        self.variables["AWS_ENDPOINT_URL"] = self.env["AWS_ENDPOINT_URL"] = self.aws_url
+
+    def _start_aws(self, account: Account) -> "subprocess.Popen[str]":
+        account_file, state = self.root / "account.json", self.root / "aws"
+        account_file.write_text(account.model_dump_json(), encoding="utf-8")
+        state.mkdir()
+        command = [*environment.AWS_SERVER, "--account", account_file, "--state", state]
+        if self._crds:
+            command += ["--crds", self._crds]
+        with (self.root / "aws.log").open("wb") as log:
+            server = subprocess.Popen(
+                leashed(command, grace=_GRACE_SECONDS, remove=self.root),
+                cwd=self.root,
+                env=self.env,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+                start_new_session=True,  # Ctrl-C must leave it up for the steps in flight.
+            )
+        self._cleanup.enter_context(server)
+        self._cleanup.callback(_end, server)
+        return server
+
+    def _create_stacks(self, names: list[str]) -> None:
+        selected = "dev" if "dev" in names else next(iter(names), None)
+
+        def create(name: str) -> None:
+            select = [] if name == selected else ["--no-select"]
+            command = ["pulumi", "stack", "init", *select, "--", name]
+            result = self.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+            if result.returncode:
+                raise SandboxError(f"Pulumi could not create stack {name}: {result.stderr.strip()}")
+
+        # The first also sets up the backend, which two must not do at once.
+        if selected:
+            create(selected)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(create, (name for name in names if name != selected)))
+
+
+class Interrupted(KeyboardInterrupt):
+    """A command got Ctrl-C, and has since ended with `returncode`."""
+
+    def __init__(self, returncode: int) -> None:
+        self.returncode = returncode
+
+
+def _sample_account(project: Path) -> Account:
+    from energon.offline.samples import account_for_project
+
+    return account_for_project(project)
+
+
+def _end(process: "subprocess.Popen[Any]") -> None:
+    process.terminate()
+    process.wait()
+
+
+@contextmanager
+def _passing_on_interrupts(process: "subprocess.Popen[Any]") -> Iterator[threading.Event]:
+    interrupted = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield interrupted
+        return
+
+    def pass_on(*_: object) -> None:
+        interrupted.set()
+        # There is no such group when the command shares ours, and then the terminal has told it.
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGINT)
+
+    previous = signal.signal(signal.SIGINT, pass_on)
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, previous)
