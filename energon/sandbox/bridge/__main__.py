@@ -1,0 +1,43 @@
+"""`python -m energon.sandbox.bridge aws|tls ENGINE_ADDRESS`, as the engine starts a plugin."""
+
+import os
+import sys
+from pathlib import Path
+
+from energon.sandbox.bridge.errors import BridgeError
+from energon.sandbox.bridge.process import ProviderProcess, find_program, loopback_endpoint
+
+
+def main(package: str, engine_arguments: list[str]) -> None:
+    loopback_endpoint(os.environ)
+    program = find_program(_folder("ENERGON_SANDBOX_TOOLS"), package)
+    cache_root = _folder("ENERGON_SANDBOX_CACHE")
+    process = ProviderProcess(program, os.environ)
+
+    # These load while the Terraform provider boots.
+    from energon.sandbox.bridge.cache import Cache
+    from energon.sandbox.bridge.catalog import Catalog
+    from energon.sandbox.bridge.engine import warning_log
+    from energon.sandbox.bridge.provider import Bridge
+    from energon.sandbox.bridge.terraform import Terraform
+    from energon.sandbox.plugin import serve
+
+    cache = Cache(cache_root, package, program)
+    terraform = Terraform(process, cache)
+    catalog = Catalog(package, terraform, cache)
+    serve(Bridge(package, terraform, catalog, warning_log(engine_arguments)))
+
+
+def _folder(variable: str) -> Path:
+    if variable not in os.environ:
+        raise BridgeError(f"{variable} is not set. This plugin runs only inside `energon sandbox`.")
+    return Path(os.environ[variable])
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] not in (["aws"], ["tls"]):
+        sys.exit("usage: python -m energon.sandbox.bridge aws|tls [ENGINE_ADDRESS]")
+    try:
+        main(sys.argv[1], sys.argv[2:])
+    except BridgeError as error:
+        sys.exit(f"error: {error}")

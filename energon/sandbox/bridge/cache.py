@@ -1,0 +1,44 @@
+"""Keeps schemas between runs: every Pulumi operation starts the plugin afresh."""
+
+import hashlib
+import pickle
+import tempfile
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+T = TypeVar("T")
+
+# The code that decides what an entry holds.
+_SOURCES = ("catalog.py", "conventions.py", "sdk.py", "shapes.py")
+
+
+class Cache:
+    def __init__(self, root: Path, package: str, program: Path) -> None:
+        code = b"".join(Path(__file__).with_name(name).read_bytes() for name in _SOURCES)
+        digest = hashlib.sha256(code).hexdigest()[:12]
+        self._folder = root / "bridge" / f"{program.name}-{version(f'pulumi_{package}')}-{digest}"
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._loaded: dict[str, Any] = {}
+
+    def get(self, key: str, build: Callable[[], T]) -> T:
+        if key not in self._loaded:
+            self._loaded[key] = self._load(self._folder / quote(key, safe=""), build)
+        return self._loaded[key]
+
+    def _load(self, path: Path, build: Callable[[], T]) -> T:
+        if not path.exists():
+            from filelock import FileLock
+
+            # One thread of one plugin builds an entry, and the others wait for it.
+            with FileLock(f"{path}.lock"):
+                if not path.exists():
+                    self._write(path, pickle.dumps(build()))
+        return pickle.loads(path.read_bytes())
+
+    def _write(self, path: Path, content: bytes) -> None:
+        with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as draft:
+            draft.write(content)
+        Path(draft.name).replace(path)

@@ -1,0 +1,123 @@
+"""Converts values between Pulumi's properties and Terraform's attributes."""
+
+import json
+from typing import Any
+
+from energon.sandbox.bridge.errors import PropertyError
+from energon.sandbox.bridge.shapes import Path, Shape, format_path
+from energon.sandbox.plugin import UNKNOWN, Secret, has_secret, reveal
+
+
+def to_terraform(shape: Shape, value: Any, path: Path = ()) -> Any:
+    if isinstance(value, Secret):
+        value = value.value
+    if value is None or value is UNKNOWN:
+        return value
+    if shape.kind == "object" and isinstance(value, dict):
+        return _attributes(shape, value, path)
+    if shape.kind == "map" and isinstance(value, dict):
+        return {
+            key: to_terraform(shape.item, item, (*path, key))
+            for key, item in value.items()
+            if item is not None
+        }
+    if shape.is_sequence and isinstance(value, list):
+        return [to_terraform(shape.item, item, (*path, at)) for at, item in enumerate(value)]
+    return _scalar(shape.kind, value, path)
+
+
+def _attributes(shape: Shape, properties: dict[str, Any], path: Path) -> dict[str, Any]:
+    attributes = {}
+    unused = {name for name, value in properties.items() if value is not None}
+    for key, member in shape.fields.items():
+        value = reveal(properties.get(member.name))
+        unused.discard(member.name)
+        if value is None:
+            # `to_pulumi` keeps the key of an empty list that Pulumi shows as one item.
+            attributes[key] = [] if member.single and member.name in properties else member.absent
+        else:
+            converted = to_terraform(member.pulumi_shape, value, (*path, member.name))
+            attributes[key] = [converted] if member.single and value is not UNKNOWN else converted
+    for name in sorted(unused):
+        if not name.startswith("__"):
+            reason = "the sandbox's Terraform provider has no such property"
+            raise PropertyError(format_path((*path, name)), reason)
+    return attributes
+
+
+def _scalar(kind: str, value: Any, path: Path) -> Any:
+    match kind, value:
+        case ("string", str()) | ("bool", bool()):
+            return value
+        case "string", bool() | int() | float():
+            return json.dumps(value)
+        case "bool", "true" | "false":
+            return value == "true"
+        case "number", int() | float() if not isinstance(value, bool):
+            return value
+        case "number", str() if value.removeprefix("-").replace(".", "", 1).isdecimal():
+            return float(value) if "." in value else int(value)
+    raise PropertyError(format_path(path), f"expected a {kind}, not a {type(value).__name__}")
+
+
+def to_pulumi(shape: Shape, value: Any) -> Any:
+    """Loses nothing, so `to_terraform` gives the provider back the state that it returned."""
+    if value is None or value is UNKNOWN:
+        return value
+    if shape.kind == "object":
+        properties = {}
+        for key, member in shape.fields.items():
+            if value.get(key) is not None:
+                converted = to_pulumi(member.shape, value[key])
+                if member.single and converted is not UNKNOWN:
+                    converted = converted[0] if converted else None
+                properties[member.name] = converted
+        return properties
+    if shape.kind == "map":
+        return {key: to_pulumi(shape.item, item) for key, item in value.items()}
+    if shape.is_sequence:
+        return [to_pulumi(shape.item, item) for item in value]
+    # Terraform sends a number as text when a float would round it.
+    return float(value) if shape.kind == "number" and isinstance(value, str) else value
+
+
+def hide_sensitive(shape: Shape, value: Any) -> Any:
+    """Make a secret of each property that Terraform calls sensitive."""
+    if isinstance(value, list) and shape.element:
+        return [hide_sensitive(shape.element, item) for item in value]
+    if not isinstance(value, dict) or shape.kind != "object":
+        return value
+    hidden = dict(value)
+    for member in shape.fields.values():
+        if (item := value.get(member.name)) is not None:
+            hidden[member.name] = (
+                Secret(reveal(item))
+                if member.sensitive
+                else hide_sensitive(member.pulumi_shape, item)
+            )
+    return hidden
+
+
+def keep_secrets(value: Any, source: Any) -> Any:
+    """Make a secret of whatever is one in `source`. A list may be reordered, so all of it is."""
+    if value is None or not has_secret(source):
+        return value
+    if isinstance(value, dict) and isinstance(source, dict):
+        return {key: keep_secrets(item, source.get(key)) for key, item in value.items()}
+    return Secret(reveal(value))
+
+
+def redact(message: str, source: Any, inside_secret: bool = False) -> str:
+    """Terraform's messages quote the values that they refuse."""
+    if isinstance(source, Secret):
+        return redact(message, source.value, inside_secret=True)
+    if isinstance(source, dict | list):
+        for item in source.values() if isinstance(source, dict) else source:
+            message = redact(message, item, inside_secret)
+    elif inside_secret and isinstance(source, str) and len(source) > 3:
+        message = message.replace(source, "[secret]")
+    return message
+
+
+def is_empty(value: Any) -> bool:
+    return value is None or value in ("", [], {})
