@@ -1,8 +1,119 @@
 """`energon sandbox`."""
 
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
+
+from energon.cli.status import Status
+
+if TYPE_CHECKING:
+    from energon.offline.account import Account
+
+_account_option = click.option(
+    "--account",
+    "account_file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="What the AWS account holds. By default, whatever the stack configs ask for.",
+)
+_crds_option = click.option(
+    "--crds",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of real CRDs, to use instead of permissive ones.",
+)
 
 
 @click.group()
 def sandbox() -> None:
     """Run the real Pulumi engine against local services, with no AWS account."""
+
+
+@sandbox.command(context_settings={"allow_interspersed_args": False})
+@_account_option
+@_crds_option
+@click.argument("command", nargs=-1, required=True)
+def run(account_file: Path | None, crds: Path | None, command: tuple[str, ...]) -> None:
+    """Run COMMAND in a new sandbox, on a copy of this project, and exit with its status."""
+    with _reporting_errors():
+        from energon.sandbox.session import Interrupted, Sandbox
+
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        account = _account(account_file, crds)
+        click.echo("Starting the sandbox", err=True)
+        with Sandbox(Path.cwd(), account, crds) as session:
+            try:
+                status = session.run(command).returncode
+            except Interrupted as interrupted:
+                status = interrupted.returncode
+    sys.exit(status)
+
+
+@sandbox.command()
+@_account_option
+@_crds_option
+def start(account_file: Path | None, crds: Path | None) -> None:
+    """Start a sandbox for this project that stays up until `stop`."""
+    with _reporting_errors():
+        from energon.sandbox import background
+
+        account = _account(account_file, crds)
+        click.echo("Starting the sandbox", err=True)
+        started = background.start(Path.cwd(), account, crds)
+    click.echo(f"The project's copy is in {started.workdir}")
+    click.echo('Enter it with: eval "$(energon sandbox env)"')
+
+
+@sandbox.command()
+def stop() -> None:
+    """End this project's sandbox, and discard its copy, state and resources."""
+    with _reporting_errors():
+        from energon.sandbox import background
+
+        if started := background.find(Path.cwd()):
+            background.stop(started)
+    click.echo("The sandbox has stopped." if started else "This project has no running sandbox.")
+
+
+@sandbox.command()
+def env() -> None:
+    """Print shell commands that enter the started sandbox: eval "$(energon sandbox env)"."""
+    with _reporting_errors():
+        from energon.sandbox import background
+
+        started = background.find(Path.cwd())
+    if started is None:
+        raise click.ClickException(
+            "This project has no running sandbox. Run `energon sandbox start`."
+        )
+    click.echo(started.shell_commands())
+
+
+def _account(account_file: Path | None, crds: Path | None) -> "Account":
+    from energon.offline import samples
+    from energon.sandbox.session import check_inputs
+
+    check_inputs(Path.cwd(), crds)
+    if account_file:
+        return samples.load_account(account_file)
+    return samples.account_for_project(Path.cwd())
+
+
+@contextmanager
+def _reporting_errors() -> Iterator[None]:
+    from energon import ConfigError
+    from energon.sandbox.errors import ProjectError, SandboxError
+
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        advice = "pip install 'pulumi-energon[sandbox]'"
+        raise click.ClickException(f"The sandbox needs {error.name}. Run: {advice}") from error
+    except (ConfigError, ProjectError) as error:
+        click.echo(str(error), err=True)
+        sys.exit(Status.REFUSED)
+    except SandboxError as error:
+        raise click.ClickException(str(error)) from error

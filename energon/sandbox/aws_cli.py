@@ -7,7 +7,7 @@ import sys
 import time
 from http.client import HTTPConnection
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 from urllib.parse import urlencode, urlsplit
 
 _EXEC_API = "client.authentication.k8s.io/v1beta1"
@@ -93,7 +93,10 @@ def _update_kubeconfig(options: argparse.Namespace) -> None:
     path: Path = options.kubeconfig
     path.parent.mkdir(parents=True, exist_ok=True)
     path.touch(mode=0o600)
-    config = yaml.safe_load(path.read_bytes()) or {"apiVersion": "v1", "kind": "Config"}
+    config: dict[str, Any] = yaml.safe_load(path.read_bytes()) or {
+        "apiVersion": "v1",
+        "kind": "Config",
+    }
     for section, (name, body) in entries.items():
         others = [entry for entry in config.get(f"{section}s") or [] if entry["name"] != name]
         config[f"{section}s"] = [*others, {"name": name, section: body}]

@@ -29,7 +29,7 @@ class Sandbox:
     """A copy of a Pulumi project with a local AWS around it, for the length of a `with` block."""
 
     root: Path
-    """Holds all that the sandbox writes: `backend/` has the state, and `aws.log` the server's log."""
+    """Holds all that the sandbox writes, such as the state in `backend/`, and `aws.log`."""
     workdir: Path
     aws_url: str
     variables: dict[str, str]
@@ -100,9 +100,7 @@ class Sandbox:
         return result
 
     def _start(self) -> None:
-        project = Project(self._project)
-        if self._crds:
-            read_folder(self._crds)
+        project = check_inputs(self._project, self._crds)
         account = self._account or _sample_account(project.folder)
         tools = toolchain.ensure()
         passphrase = Passphrase()
@@ -112,6 +110,7 @@ class Sandbox:
             self._cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
         environment.install(self.root, tools)
         self.variables = environment.variables(self.root, tools, account.region, passphrase.text)
+        self.variables["ENERGON_SANDBOX_CRDS"] = str(self._crds or "")
         inherited = filter(environment.is_inherited, os.environ)
         self.env = {name: os.environ[name] for name in inherited} | self.variables
 
@@ -168,6 +167,13 @@ class Interrupted(KeyboardInterrupt):
 
     def __init__(self, returncode: int) -> None:
         self.returncode = returncode
+
+
+def check_inputs(project: Path, crds: Path | None) -> Project:
+    """Refuse a broken project or CRD folder before anything is installed or started."""
+    if crds:
+        read_folder(crds)
+    return Project(project)
 
 
 def _sample_account(project: Path) -> Account:

@@ -75,6 +75,12 @@ class Api:
                 time.sleep(0.05)
         return self._kinds[api_version, kind]
 
+    def wait_for_crd(self, spec: Object) -> None:
+        for version in spec["versions"]:
+            if version["served"]:
+                api_version = f"{spec['group']}/{version['name']}"
+                self.describe(api_version, spec["names"]["kind"], patience=30)
+
     def collection(self, api_version: str, kind: str, namespace: str | None) -> str:
         resource = self.describe(api_version, kind)
         scope = f"/namespaces/{quote(namespace or 'default', safe='')}"
@@ -95,13 +101,15 @@ class Api:
                 raise
             return None
 
+    def create(self, target: Object, manager: str, *, dry_run: bool = False) -> Object:
+        namespace = target["metadata"].get("namespace")
+        path = self.collection(target["apiVersion"], target["kind"], namespace)
+        return self.request("POST", path, target, **_write_options(manager, dry_run))
+
     def apply(
         self, target: Object, manager: str, *, force: bool = False, dry_run: bool = False
     ) -> Object:
-        """Server-side apply. A field that the kind does not have is an error."""
-        query = {"fieldManager": manager, "fieldValidation": "Strict", "force": str(force).lower()}
-        if dry_run:
-            query["dryRun"] = "All"
+        query = _write_options(manager, dry_run) | {"force": str(force).lower()}
         content_type = "application/apply-patch+yaml"
         return self.request("PATCH", self.path(target), target, content_type, **query)
 
@@ -123,3 +131,9 @@ def reference(api_version: str, kind: str, name: str, namespace: str | None = No
 
 def _root(api_version: str) -> str:
     return f"/apis/{api_version}" if "/" in api_version else f"/api/{api_version}"
+
+
+def _write_options(manager: str, dry_run: bool) -> dict[str, str]:
+    # Left to itself the server drops a field that the kind does not have, with only a warning.
+    options = {"fieldManager": manager, "fieldValidation": "Strict"}
+    return options | {"dryRun": "All"} if dry_run else options

@@ -71,8 +71,7 @@ def register(api: Api, kind: Kind, folder: Path | None, annotations: Object | No
     spec = real["spec"] if real else _permissive(kind)
     metadata = kind.crd["metadata"] | {"annotations": annotations or {}}
     api.apply(kind.crd | {"metadata": metadata, "spec": spec}, "sandbox", force=True)
-    served = next(version["name"] for version in spec["versions"] if version["served"])
-    api.describe(f"{kind.group}/{served}", kind.name, patience=30)
+    api.wait_for_crd(spec)
 
 
 def _permissive(kind: Kind) -> Object:

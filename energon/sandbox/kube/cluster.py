@@ -1,0 +1,85 @@
+"""One configured provider's view of its cluster."""
+
+import os
+import re
+import threading
+import time
+from collections.abc import Callable
+
+from energon.sandbox.kube import kubeconfig
+from energon.sandbox.kube.api import Api, Object
+
+
+class ProviderError(Exception):
+    pass
+
+
+class Cluster:
+    def __init__(self, config: Object) -> None:
+        self._config = config
+        self._api: Api | None = None
+        self.unreachable = ""
+        """The reason, if it is."""
+        self.namespace: str = config.get("namespace", "")
+        self.cancelled = threading.Event()
+        try:
+            self._api = kubeconfig.connect(config)
+            self.namespace = self.namespace or kubeconfig.active(config, "context").get(
+                "namespace", ""
+            )
+        except kubeconfig.UnreachableError as error:
+            self.unreachable = str(error)
+
+    @property
+    def api(self) -> Api:
+        if self._api is None:
+            raise ProviderError(f"configured Kubernetes cluster is unreachable: {self.unreachable}")
+        return self._api
+
+    def flag(self, name: str) -> bool:
+        """A switch such as `deleteUnreachable`, or else PULUMI_K8S_DELETE_UNREACHABLE."""
+        variable = "PULUMI_K8S_" + re.sub("(?=[A-Z])", "_", name).upper()
+        return self._config.get(name, os.environ.get(variable)) in (True, "true")
+
+    def delete(self, target: Object, timeout: float) -> None:
+        """Delete an object, and wait until its finalizers have let it go."""
+        api = self.api
+        api.delete(target)
+
+        def is_gone() -> bool:
+            live = api.get(target)
+            if live and (live["apiVersion"], live["kind"]) == ("v1", "Namespace"):
+                _finish_namespace(api, live)
+            return live is None
+
+        if not self._wait(is_gone, timeout):
+            live = api.get(target) or target
+            finalizers = ", ".join(live["metadata"].get("finalizers", [])) or "on its contents"
+            raise ProviderError(
+                f"timed out waiting for {target['kind']} {target['metadata']['name']} to be "
+                f"deleted: finalizers might be preventing deletion ({finalizers})"
+            )
+
+    def _wait(self, done: Callable[[], bool], timeout: float) -> bool:
+        deadline = time.monotonic() + timeout
+        while not done():
+            if time.monotonic() >= deadline:
+                return False
+            if self.cancelled.wait(0.2):
+                raise ProviderError("resource operation was cancelled")
+        return True
+
+
+def _finish_namespace(api: Api, namespace: Object) -> None:
+    """The namespace controller's work: delete the contents, then release the namespace."""
+    groups = api.request("GET", "/apis")["groups"]
+    is_empty = True
+    for version in ["v1", *(group["preferredVersion"]["groupVersion"] for group in groups)]:
+        for resource in api.resources(version):
+            if resource["namespaced"] and {"list", "delete"} <= set(resource["verbs"]):
+                path = api.collection(version, resource["kind"], namespace["metadata"]["name"])
+                for item in api.request("GET", path)["items"]:
+                    is_empty = False
+                    api.delete(item | {"apiVersion": version, "kind": resource["kind"]})
+    if is_empty and namespace["spec"].get("finalizers"):
+        api.request("PUT", f"{api.path(namespace)}/finalize", namespace | {"spec": {}})

@@ -1,0 +1,206 @@
+"""Kubernetes objects of every kind, and Patch resources, as Pulumi resources."""
+
+import base64
+import secrets
+from typing import Any
+
+from energon.sandbox.kube.api import ApiError, Object, UnknownKindError, reference
+from energon.sandbox.kube.cluster import Cluster, ProviderError
+from energon.sandbox.kube.immutable import IDENTITY, immutable_fields
+from energon.sandbox.kube.values import Change, auto_name, changes, conceal, prune
+from energon.sandbox.plugin import UNKNOWN, Secret, has_unknown, reveal
+
+_AUTONAMED = "pulumi.com/autonamed"
+_MANAGER = "__fieldManager"
+_CREATOR = "pulumi-kubernetes"
+_DELETE_SECONDS = 600
+
+
+class Objects:
+    def __init__(self, cluster: Cluster, urn: str, type_token: str) -> None:
+        _, api_version, kind = type_token.split(":")
+        self._cluster = cluster
+        self._urn = urn
+        self._api_version = api_version.removeprefix("core/")
+        self._kind = kind.removesuffix("Patch")
+        self._is_patch = kind != self._kind
+        self._is_secret = (self._api_version, self._kind) == ("v1", "Secret")
+
+    def check(self, olds: Object, news: Object, seed: bytes) -> Object:
+        target = self._normalise(reveal(news))
+        metadata = target.setdefault("metadata", {})
+        if metadata is UNKNOWN:
+            return self._conceal(target, news)
+        if "name" not in metadata:
+            if self._is_patch:
+                raise ProviderError("patch resources require the `.metadata.name` field to be set")
+            if "generateName" in metadata:
+                raise ProviderError(
+                    "the `.metadata.generateName` field is not supported in Server-Side Apply mode"
+                )
+            old = reveal(olds)
+            was_autonamed = _annotation(old, _AUTONAMED)
+            metadata["name"] = (
+                old["metadata"]["name"] if was_autonamed else auto_name(self._urn, seed)
+            )
+            if metadata.setdefault("annotations", {}) is not UNKNOWN:
+                metadata["annotations"][_AUTONAMED] = "true"
+        if self._cluster.namespace and "namespace" not in metadata and self._is_namespaced():
+            metadata["namespace"] = self._cluster.namespace
+        return self._conceal(target, news)
+
+    def diff(self, old_inputs: Object, state: Object, news: Object) -> tuple[list[Change], bool]:
+        """The changes, and whether a replacement has to delete first."""
+        live, new = reveal(state), reveal(news)
+        old = prune(live, reveal(old_inputs))
+        for metadata in (old["metadata"], new["metadata"]):
+            if metadata is not UNKNOWN:
+                is_namespaced = "namespace" in live["metadata"]
+                metadata["namespace"] = is_namespaced and (metadata.get("namespace") or "default")
+        immutable = IDENTITY if self._is_patch else immutable_fields(new, self._cluster)
+        keeps_its_name = new["metadata"] is not UNKNOWN and _id(old) == _id(new)
+        return changes(old, new, immutable), keeps_its_name and not _annotation(new, _AUTONAMED)
+
+    def create(self, inputs: Object, preview: bool) -> tuple[str, Object]:
+        if preview and (self._is_patch or self._cannot_preview(inputs)):
+            return "", inputs
+        api, target = self._cluster.api, reveal(inputs)
+        manager = _annotation(target, "pulumi.com/patchFieldManager")
+        manager = manager or f"{_CREATOR}-{secrets.token_hex(4)}"
+        try:
+            if self._is_patch or self._cluster.flag("upsertExistingObjects"):
+                live = api.apply(
+                    target, manager, force=preview or self._forces(target), dry_run=preview
+                )
+            else:
+                live = api.create(target, _CREATOR, dry_run=preview)
+        except ApiError as error:
+            # The CRD or namespace may be yet to come, or the object that is there about to go.
+            if preview and error.status in (403, 404, 409):
+                return "", inputs
+            if isinstance(error, UnknownKindError):
+                raise ProviderError(
+                    f"the apiVersion for this resource does not exist. Verify that any required "
+                    f"CRDs have been created: {error}"
+                ) from error
+            raise ProviderError(
+                f"resource was not successfully created by the Kubernetes API server: {error}"
+            ) from error
+        if self._kind == "CustomResourceDefinition" and not preview:
+            api.wait_for_crd(live["spec"])
+        return "" if preview else _id(live), self._state(live, inputs, manager)
+
+    def update(self, state: Object, inputs: Object, preview: bool) -> Object:
+        if preview and self._cannot_preview(inputs):
+            return inputs
+        target = reveal(inputs)
+        manager = _annotation(target, "pulumi.com/patchFieldManager") or state[_MANAGER]
+        if not preview and not self._is_patch:
+            self._take_over_fields(target, manager)
+        force = preview or self._forces(target)
+        live = self._cluster.api.apply(target, manager, force=force, dry_run=preview)
+        return self._state(live, inputs, manager)
+
+    def read(self, id_: str, inputs: Object, state: Object) -> tuple[Object, Object] | None:
+        """The inputs and the state as the cluster has them now."""
+        live = self._cluster.api.get(self._reference(id_))
+        if live is None:
+            return None
+        wanted = reveal(inputs) or live | self._reference(id_) | {"status": None}
+        current = prune(live, wanted)
+        if not inputs:
+            current.pop("status")
+        return self._conceal(current, inputs), self._state(
+            live, inputs, state.get(_MANAGER, _CREATOR)
+        )
+
+    def delete(self, id_: str, state: Object, timeout: float) -> None:
+        target = self._reference(id_)
+        if not self._is_patch:
+            asked = _annotation(reveal(state), "pulumi.com/timeoutSeconds")
+            self._cluster.delete(target, timeout or float(asked or _DELETE_SECONDS))
+        elif self._cluster.api.get(target):
+            self._cluster.api.apply(target, state[_MANAGER])  # Gives up the patch's fields.
+
+    def _take_over_fields(self, target: Object, manager: str) -> None:
+        """Own what the create and kubectl set, so that an apply can change or remove it."""
+        api = self._cluster.api
+        live = api.get(target)
+        if live is None:
+            return
+        ours = {"manager": manager, "operation": "Apply", "apiVersion": self._api_version}
+        fields, others = {}, []
+        for entry in live["metadata"].get("managedFields", []):
+            name = entry["manager"]
+            is_ours = name in (manager, _CREATOR) or name.startswith("kubectl")
+            if is_ours and "subresource" not in entry:
+                fields = _union(fields, entry["fieldsV1"])
+            else:
+                others.append(entry)
+        entries = [*others, ours | {"fieldsType": "FieldsV1", "fieldsV1": fields}]
+        patch = {"metadata": {"managedFields": entries}}
+        api.request("PATCH", api.path(target), patch, "application/merge-patch+json")
+
+    def _normalise(self, target: Object) -> Object:
+        if self._kind == "CustomResourceDefinition":
+            return _with_dashes(target)
+        if self._is_secret and "stringData" in target and not has_unknown(target):
+            texts = target.pop("stringData").items()
+            encoded = {key: base64.b64encode(text.encode()).decode() for key, text in texts}
+            target["data"] = target.get("data", {}) | encoded
+        return target
+
+    def _is_namespaced(self) -> bool:
+        try:
+            return self._cluster.api.describe(self._api_version, self._kind)["namespaced"]
+        except (UnknownKindError, ProviderError):
+            return True
+
+    def _cannot_preview(self, inputs: Object) -> bool:
+        return has_unknown(inputs) or bool(self._cluster.unreachable)
+
+    def _forces(self, target: Object) -> bool:
+        is_asked = _annotation(target, "pulumi.com/patchForce") == "true"
+        return is_asked or self._cluster.flag("enablePatchForce")
+
+    def _reference(self, id_: str) -> Object:
+        namespace, _, name = id_.rpartition("/")
+        return reference(self._api_version, self._kind, name, namespace)
+
+    def _state(self, live: Object, inputs: Object, manager: str) -> Object:
+        live["metadata"].pop("managedFields", None)
+        # kubectl keeps a copy of the whole object there, secrets and all.
+        annotations = live["metadata"].get("annotations", {})
+        annotations.pop("kubectl.kubernetes.io/last-applied-configuration", None)
+        return self._conceal(live, inputs) | {_MANAGER: manager}
+
+    def _conceal(self, target: Object, inputs: Object) -> Object:
+        always = dict.fromkeys(("data", "stringData"), Secret(None)) if self._is_secret else {}
+        return conceal(target, inputs | always)
+
+
+def _id(target: Object) -> str:
+    metadata = target["metadata"]
+    return "/".join(str(metadata[key]) for key in ("namespace", "name") if metadata.get(key))
+
+
+def _annotation(target: Any, name: str) -> Any:
+    for key in ("metadata", "annotations", name):
+        target = target.get(key) if isinstance(target, dict) else None
+    return target
+
+
+def _union(first: Object, second: Object) -> Object:
+    return {key: _union(first.get(key, {}), second.get(key, {})) for key in first | second}
+
+
+def _with_dashes(value: Any) -> Any:
+    """The SDK spells a schema's `x-kubernetes-*` keys with underscores."""
+    if isinstance(value, list):
+        return [_with_dashes(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        key.replace("_", "-") if key.startswith("x_kubernetes_") else key: _with_dashes(item)
+        for key, item in value.items()
+    }

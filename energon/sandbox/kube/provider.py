@@ -1,0 +1,170 @@
+"""The `kubernetes` provider's gRPC face. It follows pulumi-kubernetes 4."""
+
+import functools
+import os
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import grpc
+from google.protobuf.empty_pb2 import Empty
+from pulumi.runtime.proto import plugin_pb2, provider_pb2_grpc
+from pulumi.runtime.proto import provider_pb2 as rpc
+
+from energon.sandbox.kube import kubeconfig
+from energon.sandbox.kube.api import ApiError, Object
+from energon.sandbox.kube.cluster import Cluster, ProviderError
+from energon.sandbox.kube.objects import Objects
+from energon.sandbox.kube.releases import Releases
+from energon.sandbox.plugin import UNKNOWN, decode, encode, reveal
+
+_RELEASE = "kubernetes:helm.sh/v3:Release"
+_SELECTORS = ("kubeconfig", "context", "cluster")
+
+
+def _reports_errors(method: Callable[[Any, Any], Any]) -> Any:
+    @functools.wraps(method)
+    def call(self: Any, request: Any, context: grpc.ServicerContext) -> Any:
+        try:
+            return method(self, request)
+        except (ProviderError, ApiError, OSError) as error:
+            context.abort(grpc.StatusCode.UNKNOWN, str(error))
+
+    return call
+
+
+class KubernetesProvider(provider_pb2_grpc.ResourceProviderServicer):
+    _cluster: Cluster
+
+    @_reports_errors
+    def GetPluginInfo(self, request: Empty) -> plugin_pb2.PluginInfo:
+        return plugin_pb2.PluginInfo(version=version("pulumi-kubernetes"))
+
+    @_reports_errors
+    def CheckConfig(self, request: rpc.CheckRequest) -> rpc.CheckResponse:
+        return rpc.CheckResponse(inputs=request.news)
+
+    @_reports_errors
+    def DiffConfig(self, request: rpc.DiffRequest) -> rpc.DiffResponse:
+        olds, news = reveal(decode(request.olds)), reveal(decode(request.news))
+        changed = [key for key in olds | news if olds.get(key) != news.get(key)]
+        if not changed:
+            return rpc.DiffResponse(changes=rpc.DiffResponse.DIFF_NONE)
+        return rpc.DiffResponse(
+            changes=rpc.DiffResponse.DIFF_SOME, diffs=changed, replaces=replacing_keys(olds, news)
+        )
+
+    @_reports_errors
+    def Configure(self, request: rpc.ConfigureRequest) -> rpc.ConfigureResponse:
+        self._cluster = Cluster(reveal(decode(request.args)))
+        return rpc.ConfigureResponse(acceptSecrets=True, supportsPreview=True)
+
+    @_reports_errors
+    def Check(self, request: rpc.CheckRequest) -> rpc.CheckResponse:
+        if self._cluster.unreachable and self._cluster.flag("skipUpdateUnreachable"):
+            return rpc.CheckResponse(inputs=request.olds)
+        handler = self._handler(request.urn)
+        inputs = handler.check(decode(request.olds), decode(request.news), request.randomSeed)
+        return rpc.CheckResponse(inputs=encode(inputs))
+
+    @_reports_errors
+    def Diff(self, request: rpc.DiffRequest) -> rpc.DiffResponse:
+        found, delete_first = self._handler(request.urn).diff(
+            decode(request.old_inputs), decode(request.olds), decode(request.news)
+        )
+        replaces = [change.path for change in found if change.kind.endswith("_REPLACE")]
+        return rpc.DiffResponse(
+            changes=rpc.DiffResponse.DIFF_SOME if found else rpc.DiffResponse.DIFF_NONE,
+            replaces=replaces,
+            deleteBeforeReplace=delete_first and bool(replaces),
+            detailedDiff={
+                change.path: rpc.PropertyDiff(kind=getattr(rpc.PropertyDiff, change.kind))
+                for change in found
+            },
+            hasDetailedDiff=True,
+        )
+
+    @_reports_errors
+    def Create(self, request: rpc.CreateRequest) -> rpc.CreateResponse:
+        id_, state = self._handler(request.urn).create(decode(request.properties), request.preview)
+        return rpc.CreateResponse(id=id_, properties=encode(state))
+
+    @_reports_errors
+    def Update(self, request: rpc.UpdateRequest) -> rpc.UpdateResponse:
+        handler = self._handler(request.urn)
+        state = handler.update(decode(request.olds), decode(request.news), request.preview)
+        return rpc.UpdateResponse(properties=encode(state))
+
+    @_reports_errors
+    def Read(self, request: rpc.ReadRequest) -> rpc.ReadResponse:
+        if self._cluster.unreachable:
+            if self._cluster.flag("deleteUnreachable"):
+                return rpc.ReadResponse()
+            if self._cluster.flag("skipUpdateUnreachable"):
+                return rpc.ReadResponse(
+                    id=request.id, properties=request.properties, inputs=request.inputs
+                )
+            raise self._unreachable("failed to read resource state due to unreachable cluster")
+        handler = self._handler(request.urn)
+        found = handler.read(request.id, decode(request.inputs), decode(request.properties))
+        if found is None:
+            return rpc.ReadResponse()
+        return rpc.ReadResponse(id=request.id, inputs=encode(found[0]), properties=encode(found[1]))
+
+    @_reports_errors
+    def Delete(self, request: rpc.DeleteRequest) -> Empty:
+        handler = self._handler(request.urn)
+        if not self._cluster.unreachable:
+            handler.delete(request.id, decode(request.properties), request.timeout)
+        elif isinstance(handler, Releases):
+            # deleteUnreachable does not reach a release's delete: only a refresh drops it.
+            raise ProviderError(
+                "can't delete Helm Release with unreachable cluster. "
+                f"Reason: {self._cluster.unreachable}"
+            )
+        elif not self._cluster.flag("deleteUnreachable"):
+            raise self._unreachable("configured Kubernetes cluster is unreachable")
+        return Empty()
+
+    @_reports_errors
+    def Cancel(self, request: Empty) -> Empty:
+        if hasattr(self, "_cluster"):
+            self._cluster.cancelled.set()
+        return Empty()
+
+    @_reports_errors
+    def Construct(self, request: rpc.ConstructRequest) -> rpc.ConstructResponse:
+        raise ProviderError(f"the sandbox does not serve {request.type}")
+
+    @_reports_errors
+    def Invoke(self, request: rpc.InvokeRequest) -> rpc.InvokeResponse:
+        raise ProviderError(f"the sandbox does not serve {request.tok}")
+
+    def _handler(self, urn: str) -> Objects | Releases:
+        type_token = urn.split("::")[2].rpartition("$")[2]
+        if type_token == _RELEASE:
+            folder = os.environ.get("ENERGON_SANDBOX_CRDS")
+            return Releases(self._cluster, urn, Path(folder) if folder else None)
+        return Objects(self._cluster, urn, type_token)
+
+    def _unreachable(self, problem: str) -> ProviderError:
+        return ProviderError(
+            f"{problem}: {self._cluster.unreachable}. If the cluster was deleted, "
+            'PULUMI_K8S_DELETE_UNREACHABLE="true" removes this resource from state'
+        )
+
+
+def replacing_keys(olds: Object, news: Object) -> list[str]:
+    """The keys of a provider's config that now name another cluster, or may."""
+    if "clusterIdentifier" in olds and "clusterIdentifier" in news:
+        is_same = olds["clusterIdentifier"] == news["clusterIdentifier"]
+        return [] if is_same else ["clusterIdentifier"]
+    changed = [key for key in _SELECTORS if olds.get(key) != news.get(key)]
+    if any(news.get(key) is UNKNOWN for key in changed):
+        return changed
+    try:
+        is_same = kubeconfig.active(olds, "cluster") == kubeconfig.active(news, "cluster")
+    except kubeconfig.UnreachableError:
+        return []
+    return [] if is_same else changed

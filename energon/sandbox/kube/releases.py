@@ -1,0 +1,185 @@
+"""`helm.sh/v3:Release`, with no chart: a ConfigMap records it, and its CRDs are registered."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from energon.sandbox.kube import crds
+from energon.sandbox.kube.api import ApiError, Object, reference
+from energon.sandbox.kube.cluster import Cluster, ProviderError
+from energon.sandbox.kube.values import Change, auto_name, changes, conceal
+from energon.sandbox.plugin import UNKNOWN, reveal
+
+_NAME = re.compile(r"[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*")
+_MAX_NAME = 53
+_DEFAULT_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class _Definitions:
+    kinds: tuple[crds.Kind, ...] = ()
+    templated: bool = False
+    """Helm owns templated CRDs. Those in `crds/` it creates if missing, and never touches again."""
+    kept: bool = True
+
+
+def _definitions(release: Object) -> _Definitions:
+    match _chart(release):
+        case "karpenter-crd":
+            return _Definitions(crds.KARPENTER, templated=True, kept=False)
+        case "argo-cd":
+            switches = release.get("values", {}).get("crds") or {}
+            kinds = crds.ARGO_CD if switches.get("install", True) else ()
+            return _Definitions(kinds, templated=True, kept=switches.get("keep", True))
+        case _ if release.get("skipCrds"):
+            return _Definitions()
+        case "karpenter":
+            return _Definitions(crds.KARPENTER)
+        case "aws-load-balancer-controller":
+            return _Definitions(crds.LOAD_BALANCER)
+        case "secrets-store-csi-driver":
+            return _Definitions(crds.SECRETS_STORE)
+        case _:
+            return _Definitions()
+
+
+class Releases:
+    def __init__(self, cluster: Cluster, urn: str, crd_folder: Path | None) -> None:
+        self._cluster = cluster
+        self._urn = urn
+        self._crd_folder = crd_folder
+
+    def check(self, olds: Object, news: Object, seed: bytes) -> Object:
+        if news.get("valueYamlFiles"):
+            raise ProviderError("the sandbox does not read valueYamlFiles: pass them as values")
+        defaults = {
+            "name": olds.get("name") or auto_name(self._urn, seed),
+            "namespace": self._cluster.namespace or "default",
+            "timeout": _DEFAULT_SECONDS,
+            "values": {},
+        }
+        return defaults | {key: value for key, value in news.items() if key != "compat"}
+
+    def diff(self, old_inputs: Object, state: Object, news: Object) -> tuple[list[Change], bool]:
+        old = {key: reveal(state.get(key)) for key in old_inputs}
+        return changes(old, reveal(news), ["name", "namespace"]), False
+
+    def create(self, inputs: Object, preview: bool) -> tuple[str, Object]:
+        if preview:
+            return "", inputs | {"status": UNKNOWN, "resourceNames": UNKNOWN}
+        api, release = self._cluster.api, reveal(inputs)
+        name, namespace = release["name"], release["namespace"]
+        if len(name) > _MAX_NAME or not _NAME.fullmatch(name):
+            raise ProviderError(
+                f'release name "{name}": invalid release name, must match regex {_NAME.pattern} '
+                f"and the length must not be longer than {_MAX_NAME}"
+            )
+        if api.get(_record(namespace, name)):
+            raise ProviderError("cannot re-use a name that is still in use")
+        self._check_ownership(release)
+        if release.get("createNamespace"):
+            try:
+                api.create(reference("v1", "Namespace", namespace), "helm")
+            except ApiError as error:
+                if error.status != 409:
+                    raise
+        record = api.create(_describe(release, revision=1), "helm")
+        self._register(release, installing=True)
+        return f"{namespace}/{name}", _state(inputs, record)
+
+    def update(self, state: Object, inputs: Object, preview: bool) -> Object:
+        if preview:
+            return self.create(inputs, preview)[1]
+        api, release = self._cluster.api, reveal(inputs)
+        current = api.get(_record(release["namespace"], release["name"]))
+        if current is None:
+            raise ProviderError(f'"{release["name"]}" has no deployed releases')
+        self._check_ownership(release)
+        record = _describe(release, revision=int(current["data"]["revision"]) + 1)
+        api.request("PUT", api.path(record), record)
+        self._register(release, installing=False)
+        return _state(inputs, record)
+
+    def read(self, id_: str, inputs: Object, state: Object) -> tuple[Object, Object] | None:
+        namespace, _, name = id_.rpartition("/")
+        record = self._cluster.api.get(_record(namespace or "default", name))
+        if record is None:
+            return None
+        current = _state(inputs, record)
+        found = {key: current[key] for key in ("name", "namespace", "chart", "version", "values")}
+        return inputs or found | {"timeout": _DEFAULT_SECONDS}, current
+
+    def delete(self, id_: str, state: Object, timeout: float) -> None:
+        api, release = self._cluster.api, reveal(state)
+        record = _record(release["namespace"], release["name"])
+        if api.get(record) is None:
+            raise ProviderError(
+                f"uninstall: Release not loaded: {release['name']}: release: not found"
+            )
+        definitions = _definitions(release)
+        for kind in () if definitions.kept else definitions.kinds:
+            # As in Helm, the release's own timeout counts, and not the resource's.
+            self._cluster.delete(kind.crd, release.get("timeout", _DEFAULT_SECONDS))
+        api.delete(record)
+
+    def _check_ownership(self, release: Object) -> None:
+        definitions = _definitions(release)
+        if not definitions.templated or release.get("takeOwnership"):
+            return
+        for kind in definitions.kinds:
+            live = self._cluster.api.get(kind.crd)
+            if (
+                live
+                and not _owner(release).items() <= live["metadata"].get("annotations", {}).items()
+            ):
+                raise ProviderError(
+                    f'CustomResourceDefinition "{live["metadata"]["name"]}" exists and cannot be '
+                    "imported into the current release: invalid ownership metadata"
+                )
+
+    def _register(self, release: Object, installing: bool) -> None:
+        api, definitions = self._cluster.api, _definitions(release)
+        for kind in definitions.kinds:
+            if definitions.templated:
+                crds.register(api, kind, self._crd_folder, _owner(release))
+            elif installing and api.get(kind.crd) is None:
+                crds.register(api, kind, self._crd_folder)
+
+
+def _chart(release: Object) -> str:
+    return release["chart"].rpartition("/")[2]
+
+
+def _owner(release: Object) -> Object:
+    return {
+        "meta.helm.sh/release-name": release["name"],
+        "meta.helm.sh/release-namespace": release["namespace"],
+    }
+
+
+def _record(namespace: str, name: str) -> Object:
+    return reference("v1", "ConfigMap", f"helm-release.{name}", namespace)
+
+
+def _describe(release: Object, revision: int) -> Object:
+    record = _record(release["namespace"], release["name"])
+    record["metadata"]["labels"] = {"owner": "helm", "name": release["name"]}
+    record["data"] = {
+        "chart": release["chart"],
+        "repository": release.get("repositoryOpts", {}).get("repo", ""),
+        "version": release.get("version", ""),
+        "revision": str(revision),
+        "values": json.dumps(release["values"], ensure_ascii=False),
+    }
+    return record
+
+
+def _state(inputs: Object, record: Object) -> Object:
+    data, metadata = record["data"], record["metadata"]
+    identity = {"name": metadata["labels"]["name"], "namespace": metadata["namespace"]}
+    release = {"chart": data["chart"], "version": data["version"]}
+    status = {"status": "deployed", "revision": int(data["revision"]), "chart": _chart(release)}
+    found = identity | release | {"values": json.loads(data["values"]), "resourceNames": {}}
+    found["status"] = identity | release | status
+    return conceal(reveal(inputs) | found, inputs)

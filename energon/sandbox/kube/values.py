@@ -1,0 +1,86 @@
+"""Comparing property trees, and carrying secrecy from one to another."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from energon.sandbox.plugin import UNKNOWN, Secret, has_secret
+
+
+@dataclass(frozen=True)
+class Change:
+    path: str
+    kind: str
+    """ADD, DELETE or UPDATE, with _REPLACE after it if the resource has to be replaced."""
+
+
+def changes(old: Any, new: Any, immutable: Iterable[str]) -> list[Change]:
+    """What differs between two trees with no secrets. `immutable` holds dotted paths."""
+    fixed = [tuple(path.split(".")) for path in immutable]
+
+    def replaces(path: tuple[str | int, ...], before: Any, after: Any) -> bool:
+        keys = tuple(step for step in path if isinstance(step, str))
+        return any(
+            keys[: len(field)] == field
+            or (field[: len(keys)] == keys and _holds((before, after), field[len(keys) :]))
+            for field in fixed
+        )
+
+    found = []
+    for path, before, after in _differences(old, new, ()):
+        kind = "ADD" if before is None else "DELETE" if after is None else "UPDATE"
+        found.append(Change(_spell(path), kind + "_REPLACE" * replaces(path, before, after)))
+    return found
+
+
+def prune(live: Any, wanted: Any) -> Any:
+    """The part of a live object that the inputs speak of."""
+    if isinstance(live, dict) and isinstance(wanted, dict):
+        # The server leaves out empty values.
+        kept = (key for key in wanted if key in live or not wanted[key])
+        return {key: prune(live.get(key, wanted[key]), wanted[key]) for key in kept}
+    if isinstance(live, list) and isinstance(wanted, list):
+        return [*map(prune, live, wanted), *live[len(wanted) :]]
+    return live
+
+
+def conceal(value: Any, like: Any) -> Any:
+    """The value, secret wherever `like` is."""
+    if isinstance(value, dict) and isinstance(like, dict):
+        return {key: conceal(item, like.get(key)) for key, item in value.items()}
+    return Secret(value) if has_secret(like) else value
+
+
+def auto_name(urn: str, seed: bytes) -> str:
+    return f"{urn.split('::', 3)[3]}-{hashlib.sha256(seed).hexdigest()[:8]}"
+
+
+def _differences(
+    old: Any, new: Any, path: tuple[str | int, ...]
+) -> Iterator[tuple[tuple[str | int, ...], Any, Any]]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new:
+            yield from _differences(old.get(key), new.get(key), (*path, key))
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from _differences(*pair, (*path, index))
+    elif old != new or isinstance(old, bool) != isinstance(new, bool):
+        yield path, old, new
+
+
+def _holds(value: Any, keys: tuple[str, ...]) -> bool:
+    if value is UNKNOWN or not keys:
+        return value is not None
+    if isinstance(value, list | tuple):
+        return any(_holds(item, keys) for item in value)
+    return isinstance(value, dict) and _holds(value.get(keys[0]), keys[1:])
+
+
+def _spell(path: tuple[str | int, ...]) -> str:
+    steps = (
+        f".{step}" if str(step).isidentifier() else f"[{json.dumps(step, ensure_ascii=False)}]"
+        for step in path
+    )
+    return "".join(steps).removeprefix(".")
