@@ -82,6 +82,10 @@ class ProviderProcess:
             preexec_fn=tie_to_bridge,
         )
 
+    def close(self) -> None:
+        with self._log, self._process:
+            self._process.kill()
+
     def wait_for_socket(self) -> Path:
         assert self._process.stdout
         match self._process.stdout.readline().decode().split("|"):

@@ -10,7 +10,8 @@ from pathlib import Path
 from energon.sandbox.bridge.errors import BridgeError
 
 _GETTER = re.compile(
-    r'^    @pulumi\.getter(?:\(name="(\w+)"\))?\n(?:    @(?s:.*?)\n)??    def (\w+)\(self\) -> (.+):$',
+    r'^    @pulumi\.getter(?:\(name="(\w+)"\))?\n'
+    r"(?:    @(?s:.*?)\n)??    def (\w+)\(self\) -> (.+):$",
     re.MULTILINE,
 )
 _CLASS = re.compile(r"^class (\w+)", re.MULTILINE)

@@ -1,0 +1,209 @@
+"""The plugin process, called as the engine calls it, with the real Terraform provider."""
+
+import os
+import select
+import signal
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+
+import grpc
+import psutil
+import pytest
+from google.rpc import status_pb2
+from moto.server import ThreadedMotoServer
+from pulumi.runtime.proto import provider_pb2 as pb
+from pulumi.runtime.proto import provider_pb2_grpc
+
+from energon.sandbox import toolchain
+from energon.sandbox.bridge.cache import Cache
+from energon.sandbox.bridge.catalog import Catalog
+from energon.sandbox.bridge.process import ProviderProcess, find_program
+from energon.sandbox.bridge.terraform import Terraform
+from energon.sandbox.plugin import UNKNOWN, Secret, decode, encode
+
+pytestmark = pytest.mark.sandbox
+
+RESOURCES = {
+    "autoscaling": "Group Tag LifecycleHook",
+    "cloudwatch": "LogGroup EventRule EventTarget",
+    "ec2": "SecurityGroup LaunchTemplate KeyPair Tag Vpc Subnet RouteTable Route "
+    "RouteTableAssociation NatGateway Eip InternetGateway",
+    "efs": "FileSystem MountTarget FileSystemPolicy BackupPolicy",
+    "eks": "Cluster Addon NodeGroup FargateProfile AccessEntry AccessPolicyAssociation "
+    "PodIdentityAssociation",
+    "iam": "Role Policy RolePolicy RolePolicyAttachment InstanceProfile OpenIdConnectProvider",
+    "kms": "Key Alias Grant",
+    "rolesanywhere": "TrustAnchor Profile",
+    "s3": "Bucket BucketVersioning BucketServerSideEncryptionConfiguration "
+    "BucketPublicAccessBlock BucketOwnershipControls BucketPolicy BucketLogging "
+    "BucketLifecycleConfiguration",
+    "sqs": "Queue QueuePolicy",
+    "vpc": "SecurityGroupIngressRule SecurityGroupEgressRule",
+}
+FUNCTIONS = {
+    "acm": "getCertificate",
+    "autoscaling": "getGroup getAmiIds",
+    "ec2": "getVpc getVpcs getSubnet getSubnets getRouteTable getRouteTables getVpcEndpoint "
+    "getAmi getAmiIds getInstanceType getInstanceTypes getInstanceTypeOfferings "
+    "getSecurityGroup getSecurityGroups getKeyPair getLaunchTemplate",
+    "eks": "getCluster getClusters getAddon getAddonVersion getNodeGroup getNodeGroups "
+    "getAccessEntry",
+    "iam": "getSessionContext getRole getRoles",
+    "index": "getPartition getRegion getCallerIdentity getAvailabilityZones getDefaultTags",
+    "resourcegroupstaggingapi": "getResources",
+    "route53": "getZone",
+    "secretsmanager": "getSecretVersion",
+    "ssm": "getParameter",
+}
+
+
+def token(module, name):
+    return f"aws:{module}/{name[0].lower()}{name[1:]}:{name}"
+
+
+def tokens(table):
+    return [token(module, name) for module, names in table.items() for name in names.split()]
+
+
+def urn(module, name):
+    return f"urn:pulumi:dev::test::{token(module, name)}::it"
+
+
+@contextmanager
+def plugin(package, endpoint):
+    env = {
+        "ENERGON_SANDBOX_TOOLS": str(toolchain.ensure()),
+        "ENERGON_SANDBOX_CACHE": str(toolchain.cache_folder()),
+        "AWS_ENDPOINT_URL": endpoint,
+        "AWS_REGION": "us-east-1",
+        "AWS_ACCESS_KEY_ID": "sandbox",
+        "AWS_SECRET_ACCESS_KEY": "sandbox",
+        "PYTHONPYCACHEPREFIX": str(toolchain.cache_folder() / "bytecode"),
+    }
+    command = [sys.executable, "-m", "energon.sandbox.bridge", package]
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, start_new_session=True) as it:
+        try:
+            with grpc.insecure_channel(f"127.0.0.1:{int(it.stdout.readline())}") as channel:
+                stub = provider_pb2_grpc.ResourceProviderStub(channel)
+                stub.Configure(pb.ConfigureRequest())
+                yield it, stub
+        finally:
+            it.kill()
+
+
+@pytest.fixture(scope="module")
+def endpoint():
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    yield "http://{}:{}".format(*server.get_host_and_port())
+    server.stop()
+
+
+@pytest.fixture(scope="module")
+def aws(endpoint):
+    with plugin("aws", endpoint) as (_, stub):
+        yield stub
+
+
+def check(aws, urn, **news):
+    return aws.Check(pb.CheckRequest(urn=urn, news=encode(news), randomSeed=b"seed"))
+
+
+def create(aws, urn, preview=False, **news):
+    checked = check(aws, urn, **news)
+    assert not checked.failures
+    return aws.Create(pb.CreateRequest(urn=urn, properties=checked.inputs, preview=preview))
+
+
+def invoke(aws, module, name, /, **args):
+    response = aws.Invoke(pb.InvokeRequest(tok=token(module, name), args=encode(args)))
+    return decode(getattr(response, "return"))
+
+
+def unnamed(shape, path=""):
+    for key, member in (shape.element or shape).fields.items():
+        if member.in_sdk:
+            yield from unnamed(member.shape, f"{path}{key}.")
+        else:
+            yield path + key
+
+
+def test_every_attribute_of_the_types_in_use_has_its_name_in_the_sdk(endpoint):
+
+    program = find_program(toolchain.ensure(), "aws")
+    cache = Cache(toolchain.cache_folder(), "aws", program)
+    with closing(ProviderProcess(program, {"AWS_ENDPOINT_URL": endpoint})) as process:
+        catalog = Catalog("aws", Terraform(process, cache), cache)
+        types = [*map(catalog.resource, tokens(RESOURCES))]
+        types += map(catalog.function, tokens(FUNCTIONS))
+    missing = {(it.name, path) for it in types for path in unnamed(it.shape)}
+    assert {it for it in missing if it[1] not in ("id", "timeouts")} == set()
+
+
+def test_a_refused_value_is_reported_at_its_pulumi_path_and_stays_secret(aws):
+    options = {"httpTokens": Secret("hunter2")}
+    (failure,) = check(aws, urn("ec2", "LaunchTemplate"), metadataOptions=options).failures
+    assert failure.property == "metadataOptions.httpTokens"
+    assert "got [secret]" in failure.reason
+
+
+def test_a_preview_knows_the_inputs_and_not_what_aws_assigns(aws):
+    created = create(aws, urn("kms", "Alias"), preview=True, targetKeyId=UNKNOWN)
+    outputs = decode(created.properties)
+    assert outputs["name"].startswith("alias/it-")
+    assert outputs["arn"] is outputs["targetKeyId"] is UNKNOWN
+
+
+def test_an_imported_resource_has_inputs_that_change_nothing(aws):
+    logs = urn("cloudwatch", "LogGroup")
+    create(aws, logs, name="/imported", retentionInDays=7)
+    read = aws.Read(pb.ReadRequest(urn=logs, id="/imported"))
+    assert decode(read.inputs)["retentionInDays"] == 7
+    news = check(aws, logs, **decode(read.inputs)).inputs
+    diff = aws.Diff(pb.DiffRequest(urn=logs, id=read.id, olds=read.properties, news=news))
+    assert diff.changes == pb.DiffResponse.DIFF_NONE
+
+
+def test_a_resource_deleted_by_hand_reads_as_gone(aws):
+    logs = urn("cloudwatch", "LogGroup")
+    created = create(aws, logs)
+    aws.Delete(pb.DeleteRequest(urn=logs, id=created.id, properties=created.properties))
+    assert aws.Read(pb.ReadRequest(urn=logs, id=created.id, properties=created.properties)).id == ""
+
+
+def test_a_resource_that_is_half_created_is_handed_to_the_engine(aws):
+    rule = {"protocol": "tcp", "fromPort": 1, "toPort": 1, "securityGroups": ["sg-0000dead"]}
+    with pytest.raises(grpc.RpcError) as raised:
+        create(aws, urn("ec2", "SecurityGroup"), ingress=[rule])
+    details = dict(raised.value.trailing_metadata())["grpc-status-details-bin"]
+    partial = pb.ErrorResourceInitFailed()
+    assert status_pb2.Status.FromString(details).details[0].Unpack(partial)
+    assert partial.id.startswith("sg-")
+    assert "InvalidGroup.NotFound" in partial.reasons[0]
+
+
+def test_a_failed_lookup_reads_as_in_pulumi_aws(aws):
+    with pytest.raises(grpc.RpcError) as raised:
+        invoke(aws, "ec2", "getVpc", tags={"Name": "absent"})
+    assert raised.value.details().startswith(
+        "invoking aws:ec2/getVpc:getVpc: 1 error occurred:\n\t* no matching EC2 VPC found"
+    )
+
+
+def test_a_sensitive_value_is_secret_in_a_resource_but_plain_in_a_lookup_as_in_pulumi_aws(aws):
+    created = create(aws, urn("ssm", "Parameter"), name="/p", type="String", value="hunter2")
+    assert decode(created.properties)["value"] == Secret("hunter2")
+    assert invoke(aws, "ssm", "getParameter", name="/p")["value"] == "hunter2"
+
+
+def test_the_terraform_provider_outlives_ctrl_c_but_not_the_plugin(endpoint):
+    with plugin("tls", endpoint) as (process, tls):
+        (child,) = psutil.Process(process.pid).children()
+        os.killpg(process.pid, signal.SIGINT)
+        key = "urn:pulumi:dev::test::tls:index/privateKey:PrivateKey::it"
+        assert create(tls, key, algorithm="ED25519").id
+        exited = os.pidfd_open(child.pid)
+        process.kill()
+        assert select.select([exited], [], [], 10)[0]
+        os.close(exited)
