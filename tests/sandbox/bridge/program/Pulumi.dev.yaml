@@ -1,0 +1,6 @@
+config:
+  aws:defaultTags:
+    tags:
+      team: platform
+  aws:ignoreTags:
+    keyPrefixes: [scanner/]

@@ -1,0 +1,2 @@
+name: bridge
+runtime: python
