@@ -131,7 +131,7 @@ def _made_ready(file: Path) -> Path:
 def _read(path: Path) -> yaml.MappingNode:
     try:
         with path.open("rb") as stream:
-            document = yaml.compose(stream, yaml.SafeLoader)
+            document = yaml.compose(stream, yaml.CSafeLoader)  # Takes tabs where Pulumi does.
     except (yaml.YAMLError, OSError) as error:
         raise ProjectError(f"{path.name} cannot be read as YAML: {error}") from error
     if document is None or document.value == "":

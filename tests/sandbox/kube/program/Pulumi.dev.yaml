@@ -1,0 +1,3 @@
+config:
+  workloads:password:
+    secure: only-the-real-key-opens-this

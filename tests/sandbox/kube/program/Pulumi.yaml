@@ -1,0 +1,5 @@
+name: workloads
+runtime:
+  name: python
+  options:
+    virtualenv: .venv

@@ -1,0 +1,30 @@
+import pytest
+
+from energon.sandbox import toolchain
+from energon.sandbox.errors import SandboxError
+
+
+def test_an_interrupted_install_is_redone_from_nothing_and_only_once(tmp_path, monkeypatch):
+    attempts = []
+
+    async def install(prefix):
+        attempts.append(prefix)
+        prefix.mkdir()
+        (prefix / f"attempt-{len(attempts)}").touch()
+        if len(attempts) == 1:
+            raise OSError("connection reset")
+
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr(toolchain, "_install", install)
+    with pytest.raises(SandboxError, match="connection reset"):
+        toolchain.ensure()
+    prefix = toolchain.ensure()
+
+    assert toolchain.ensure() == prefix
+    assert [path.name for path in prefix.glob("attempt-*")] == ["attempt-2"]
+
+
+def test_another_system_is_told_what_to_use(monkeypatch):
+    monkeypatch.setattr("sys.platform", "darwin")
+    with pytest.raises(SandboxError, match="only on Linux"):
+        toolchain.ensure()
