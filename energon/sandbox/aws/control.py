@@ -1,0 +1,38 @@
+"""A client for the routes by which tests steer and inspect the sandbox's AWS."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+from urllib.request import ProxyHandler, Request, build_opener
+
+
+class Call(NamedTuple):
+    service: str
+    """As boto3 names it."""
+    operation: str
+
+
+@dataclass(frozen=True)
+class Control:
+    url: str
+
+    def fail_call(self, n: int) -> None:
+        """Fail the nth mutating call from now, once, with an error that nothing retries."""
+        self._send("POST", f"fail-call/{n}")
+
+    def throttle(self, every: int) -> None:
+        """Throttle every nth call, reads included. Zero turns it off."""
+        self._send("POST", f"throttle/{every}")
+
+    def calls(self) -> list[Call]:
+        """The mutating calls so far, refused ones included, oldest first."""
+        return [Call(*call) for call in self._send("GET", "calls")]
+
+    def inventory(self) -> list[str]:
+        """What exists now and was not seeded, as sorted `service:kind:region:id` lines."""
+        return self._send("GET", "inventory")
+
+    def _send(self, method: str, route: str) -> Any:
+        request = Request(f"{self.url}/_sandbox/{route}", method=method)
+        with build_opener(ProxyHandler({})).open(request, timeout=60) as response:
+            return json.load(response)

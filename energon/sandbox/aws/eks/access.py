@@ -1,0 +1,213 @@
+"""Access entries and their policies."""
+
+import re
+import time
+from uuid import uuid4
+
+from energon.sandbox.aws.eks.refusals import in_use, invalid, not_found, not_now, require
+from energon.sandbox.aws.eks.state import AccessEntry, Cluster, Eks, Json, find, pick
+
+_PRINCIPAL = re.compile(r"arn:([\w-]+):iam::(\d{12}):(root|(?:role|user)/.+)")
+_RESERVED_PREFIXES = ("system:", "eks:", "aws:", "amazon:", "iam:")
+_ADMIN_POLICY = "AmazonEKSClusterAdminPolicy"
+_POLICIES = [
+    f"AmazonEKS{name}Policy"
+    for name in (
+        *("Admin", "AdminView", "ClusterAdmin", "Edit", "View", "SecretAdmin", "SecretReader"),
+        *("AutoNode", "Hybrid", "ClusterInsights", "ArgoCD", "ArgoCDCluster", "ACK", "KRO"),
+        *("BlockStorage", "Compute", "LoadBalancing", "Networking"),
+        *("BlockStorageCluster", "ComputeCluster", "LoadBalancingCluster", "NetworkingCluster"),
+    )
+]
+_NODE_IDENTITIES = {
+    "EC2": ("system:node:{{SessionName}}", ["system:nodes"]),
+    "EC2_LINUX": ("system:node:{{EC2PrivateDNSName}}", ["system:nodes"]),
+    "EC2_WINDOWS": (
+        "system:node:{{EC2PrivateDNSName}}",
+        ["system:nodes", "eks:kube-proxy-windows"],
+    ),
+    "FARGATE_LINUX": ("system:node:{{SessionName}}", ["system:nodes", "system:node-proxier"]),
+    "HYBRID_LINUX": ("system:node:{{SessionName}}", ["system:nodes"]),
+    "HYPERPOD_LINUX": ("system:node:hyperpod-{{SessionName}}", ["system:nodes"]),
+}
+
+
+def create_access_entry(eks: Eks, request: Json) -> Json:
+    cluster, arn = _cluster(eks, request), request["principalArn"]
+    kind = request.get("type", "STANDARD")
+    require(kind == "STANDARD" or kind in _NODE_IDENTITIES, f"Unknown access entry type {kind}.")
+    _check_principal(eks, arn, kind)
+    _check_identity(kind, request)
+    if arn in cluster.access_entries:
+        raise in_use(f"The access entry for {arn} is already in use on this cluster.")
+    view = _add_entry(eks, cluster, arn, kind).view
+    view |= {member: value for member, value in _identity(request).items() if value}
+    view |= pick(request, "tags")
+    return {"accessEntry": view}
+
+
+def describe_access_entry(eks: Eks, request: Json) -> Json:
+    return {"accessEntry": _entry(eks, request).view}
+
+
+def update_access_entry(eks: Eks, request: Json) -> Json:
+    view = _entry(eks, request).view
+    changes = {
+        member: value for member, value in _identity(request).items() if value != view[member]
+    }
+    _check_identity(view["type"], changes)
+    if view["type"] == "STANDARD":
+        view |= changes
+        view["username"] = view["username"] or _default_username(view["principalArn"])
+    view["modifiedAt"] = time.time()
+    return {"accessEntry": view}
+
+
+def delete_access_entry(eks: Eks, request: Json) -> Json:
+    del _cluster(eks, request).access_entries[_entry(eks, request).view["principalArn"]]
+    return {}
+
+
+def list_access_entries(eks: Eks, request: Json) -> Json:
+    entries, policy = _cluster(eks, request).access_entries, request.get("associatedPolicyArn")
+    arns = [arn for arn, entry in entries.items() if not policy or policy in entry.policies]
+    return {"accessEntries": sorted(arns)}
+
+
+def list_access_policies(eks: Eks, request: Json) -> Json:
+    return {"accessPolicies": [{"name": name, "arn": _policy_arn(eks, name)} for name in _POLICIES]}
+
+
+def associate_access_policy(eks: Eks, request: Json) -> Json:
+    entry, arn, scope = _entry(eks, request), request["policyArn"], request["accessScope"]
+    if arn not in (_policy_arn(eks, name) for name in _POLICIES):
+        raise not_found(f"There is no access policy {arn}.")
+    kind = entry.view["type"]
+    require(kind in ("STANDARD", "EC2"), f"An access entry of type {kind} takes no policies.")
+    require("type" in scope, "accessScope.type is required.")
+    require(
+        (scope["type"] == "namespace") == bool(scope.get("namespaces")),
+        "A namespace scope needs namespaces, and a cluster scope takes none.",
+    )
+    association = _associate(entry, arn, scope)
+    return pick(request, "clusterName", "principalArn") | {"associatedAccessPolicy": association}
+
+
+def list_associated_access_policies(eks: Eks, request: Json) -> Json:
+    policies = list(_entry(eks, request).policies.values())
+    return pick(request, "clusterName", "principalArn") | {"associatedAccessPolicies": policies}
+
+
+def disassociate_access_policy(eks: Eks, request: Json) -> Json:
+    policies = _entry(eks, request).policies
+    del policies[find(policies, request["policyArn"], "associated policy")["policyArn"]]
+    return {}
+
+
+def is_cluster_admin(cluster: Cluster, principal_arn: str) -> bool:
+    entry = cluster.access_entries.get(principal_arn)
+    return entry is not None and any(
+        arn.endswith(f"/{_ADMIN_POLICY}") and association["accessScope"]["type"] == "cluster"
+        for arn, association in entry.policies.items()
+    )
+
+
+def admit_creator(eks: Eks, cluster: Cluster) -> None:
+    """In CONFIG_MAP mode the entry is there too, unseen until the mode changes."""
+    entry = _add_entry(eks, cluster, eks.account.caller_arn, "STANDARD")
+    _associate(entry, _policy_arn(eks, _ADMIN_POLICY), {"type": "cluster"})
+
+
+def admit_auto_mode_nodes(eks: Eks, cluster: Cluster) -> None:
+    role_arn = cluster.view.get("computeConfig", {}).get("nodeRoleArn")
+    if cluster.is_auto_mode and role_arn and role_arn not in cluster.access_entries:
+        entry = _add_entry(eks, cluster, role_arn, "EC2")
+        _associate(entry, _policy_arn(eks, "AmazonEKSAutoNodePolicy"), {"type": "cluster"})
+
+
+def admit_compute(eks: Eks, cluster: Cluster, role_arn: str, kind: str) -> None:
+    if cluster.has_access_api and role_arn not in cluster.access_entries:
+        _add_entry(eks, cluster, role_arn, kind).made_for_compute = True
+
+
+def dismiss_unused_compute(cluster: Cluster) -> None:
+    used = {group["nodeRole"] for group in cluster.nodegroups.values()}
+    used |= {profile["podExecutionRoleArn"] for profile in cluster.fargate_profiles.values()}
+    for arn, entry in list(cluster.access_entries.items()):
+        if entry.made_for_compute and arn not in used:
+            del cluster.access_entries[arn]
+
+
+def _cluster(eks: Eks, request: Json) -> Cluster:
+    cluster = eks.running_cluster(request["clusterName"])
+    if not cluster.has_access_api:
+        raise not_now("Access entries need the authentication mode API or API_AND_CONFIG_MAP.")
+    return cluster
+
+
+def _entry(eks: Eks, request: Json) -> AccessEntry:
+    return find(_cluster(eks, request).access_entries, request["principalArn"], "access entry")
+
+
+def _identity(request: Json) -> Json:
+    return pick(request, "username", "kubernetesGroups")
+
+
+def _check_principal(eks: Eks, arn: str, kind: str) -> None:
+    match = _PRINCIPAL.fullmatch(arn)
+    if not match or match[1] != eks.aws.partition:
+        raise invalid(f"{arn} is not the ARN of an IAM role or user in {eks.aws.partition}.")
+    is_ours, resource = match[2] == eks.account.id, match[3]
+    require("/aws-service-role/" not in arn, "A service-linked role cannot have an access entry.")
+    if kind != "STANDARD":
+        require(is_ours and resource.startswith("role/"), f"{kind} needs a role in this account.")
+    require(not is_ours or resource == "root" or eks.aws.principal(arn), f"{arn} does not exist.")
+
+
+def _check_identity(kind: str, request: Json) -> None:
+    for name in filter(None, [request.get("username"), *request.get("kubernetesGroups", [])]):
+        require(kind == "STANDARD", f"An entry of type {kind} takes no username or groups.")
+        require(not name.startswith(_RESERVED_PREFIXES), f"{name} starts with a reserved prefix.")
+
+
+def _add_entry(eks: Eks, cluster: Cluster, arn: str, kind: str) -> AccessEntry:
+    *_, owner, resource = arn.split(":", 5)
+    path = f"{resource.split('/')[0]}/{owner}/{resource.split('/')[-1]}"
+    username, groups = _NODE_IDENTITIES.get(kind, (_default_username(arn), []))
+    cluster.access_entries[arn] = AccessEntry(
+        {
+            "clusterName": cluster.name,
+            "principalArn": arn,
+            "accessEntryArn": eks.aws.arn("eks", f"access-entry/{cluster.name}/{path}/{uuid4()}"),
+            "type": kind,
+            "username": username,
+            "kubernetesGroups": groups,
+            "createdAt": time.time(),
+            "modifiedAt": time.time(),
+            "tags": {},
+        }
+    )
+    return cluster.access_entries[arn]
+
+
+def _default_username(arn: str) -> str:
+    _, partition, _, _, owner, resource = arn.split(":", 5)
+    if not resource.startswith("role/"):
+        return arn
+    return (
+        f"arn:{partition}:sts::{owner}:assumed-role/{resource.split('/')[-1]}/{{{{SessionName}}}}"
+    )
+
+
+def _associate(entry: AccessEntry, policy_arn: str, scope: Json) -> Json:
+    entry.policies[policy_arn] = {
+        "policyArn": policy_arn,
+        "accessScope": {"namespaces": [], **scope},
+        "associatedAt": time.time(),
+        "modifiedAt": time.time(),
+    }
+    return entry.policies[policy_arn]
+
+
+def _policy_arn(eks: Eks, name: str) -> str:
+    return f"arn:{eks.aws.partition}:eks::aws:cluster-access-policy/{name}"

@@ -1,0 +1,98 @@
+"""Routes each EKS operation to the function of the same name."""
+
+import json
+from collections.abc import Iterator
+from threading import Condition
+
+from botocore import xform_name
+from werkzeug import Request, Response
+
+from energon.offline.account import Account
+from energon.sandbox.aws.backends import Backends
+from energon.sandbox.aws.eks import (
+    access,
+    addons,
+    cluster_updates,
+    clusters,
+    fargate,
+    nodegroups,
+    offerings,
+    pod_identity,
+    tags,
+)
+from energon.sandbox.aws.eks.control_planes import ControlPlanes
+from energon.sandbox.aws.eks.refusals import require
+from energon.sandbox.aws.eks.shapes import read_request
+from energon.sandbox.aws.eks.state import Eks, Json
+from energon.sandbox.aws.eks.work import Work
+from energon.sandbox.aws.errors import AwsError
+
+_HANDLERS = {
+    name: handler
+    for module in (
+        access,
+        addons,
+        cluster_updates,
+        clusters,
+        fargate,
+        nodegroups,
+        offerings,
+        pod_identity,
+        tags,
+    )
+    for name, handler in vars(module).items()
+}
+
+
+class EksApi:
+    def __init__(
+        self, account: Account, planes: ControlPlanes, lock: Condition, work_seconds: float
+    ) -> None:
+        self._account, self._planes = account, planes
+        self._work = Work(lock, work_seconds)
+        self._regions: dict[str, Eks] = {}
+        for existing in account.clusters:
+            clusters.seed_cluster(self._region(account.region), existing)
+
+    def answer(
+        self, region: str, operation: str, path_values: dict[str, str], incoming: Request
+    ) -> Response:
+        handler = _HANDLERS.get(xform_name(operation))
+        if handler is None:
+            raise AwsError("SandboxError", f"The sandbox's EKS has no {operation}.")
+        request = read_request(operation, path_values, incoming)
+        tags.check_tags(request.get("tags", {}))
+        self._work.finish_unpolled()
+        result = _page(handler(self._region(region), request), request)
+        return Response(json.dumps(result), content_type="application/json")
+
+    def token(self, region: str, cluster_name: str, role_arn: str | None) -> str:
+        """As on AWS, anyone gets a token, and it is the cluster that turns it down."""
+        cluster = self._region(region).clusters.get(cluster_name)
+        principal = role_arn or self._account.caller_arn
+        if cluster and cluster.admin_token and access.is_cluster_admin(cluster, principal):
+            return cluster.admin_token
+        return "k8s-aws-v1.not-a-cluster-admin"
+
+    def inventory(self) -> Iterator[str]:
+        self._work.finish_unpolled()
+        for region, eks in self._regions.items():
+            for cluster in eks.clusters.values():
+                for arn, _ in cluster.resources():
+                    kind, _, name = arn.split(":", 5)[5].partition("/")
+                    yield f"eks:{kind}:{region}:{name}"
+
+    def _region(self, name: str) -> Eks:
+        aws = Backends(self._account.id, name)
+        return self._regions.setdefault(name, Eks(self._account, aws, self._planes, self._work))
+
+
+def _page(result: Json, request: Json) -> Json:
+    if not request.keys() & {"maxResults", "nextToken"}:
+        return result
+    token = request.get("nextToken") or "0"
+    require(token.isdecimal(), "nextToken is not one that EKS gave.")
+    member = next(name for name, value in result.items() if isinstance(value, list))
+    end = int(token) + request.get("maxResults", 100)
+    more = {"nextToken": str(end)} if end < len(result[member]) else {}
+    return result | {member: result[member][int(token) : end]} | more

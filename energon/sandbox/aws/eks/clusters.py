@@ -1,0 +1,184 @@
+"""Creating, describing and deleting clusters."""
+
+import logging
+import time
+from base64 import b64encode
+from concurrent.futures import Future
+
+from energon.offline import account
+from energon.sandbox.aws.eks import access, footprint, networks
+from energon.sandbox.aws.eks.cluster_rules import check_cluster, check_cluster_role, check_version
+from energon.sandbox.aws.eks.control_planes import ControlPlane
+from energon.sandbox.aws.eks.offerings import DEFAULT_VERSION
+from energon.sandbox.aws.eks.refusals import in_use, not_now, require
+from energon.sandbox.aws.eks.state import Cluster, Eks, Json, pick, require_idle
+
+_LOG_TYPES = ("api", "audit", "authenticator", "controllerManager", "scheduler")
+_ECHOED = (
+    "roleArn",
+    "tags",
+    "encryptionConfig",
+    "upgradePolicy",
+    "zonalShiftConfig",
+    "remoteNetworkConfig",
+    "computeConfig",
+    "storageConfig",
+    "deletionProtection",
+    "controlPlaneScalingConfig",
+    "kubeApiServerConfig",
+    "kubeSchedulerConfig",
+    "kubeControllerManagerConfig",
+)
+
+
+def create_cluster(eks: Eks, request: Json) -> Json:
+    name = request["name"]
+    if name in eks.clusters:
+        raise in_use(f"Cluster already exists with name: {name}")
+    require("outpostConfig" not in request, "The sandbox has no Outposts.")
+    cluster = _described(eks, request)
+    check_version(cluster.version)
+    check_cluster_role(eks, request["roleArn"])
+    check_cluster(eks, cluster.view)
+    cluster.has_self_managed_addons = request.get("bootstrapSelfManagedAddons", True)
+    require(
+        not (cluster.is_auto_mode and request.get("bootstrapSelfManagedAddons")),
+        "With Auto Mode, bootstrapSelfManagedAddons must be false.",
+    )
+    creator_is_admin = request.get("accessConfig", {}).get(
+        "bootstrapClusterCreatorAdminPermissions", True
+    )
+    require(
+        creator_is_admin or cluster.has_access_api,
+        "In CONFIG_MAP mode, bootstrapClusterCreatorAdminPermissions must be true.",
+    )
+
+    eks.clusters[name] = cluster
+    cluster.vpc_config["clusterSecurityGroupId"] = footprint.create_primary_group(eks, cluster)
+    footprint.connect_control_plane(eks, cluster)
+    if creator_is_admin:
+        access.admit_creator(eks, cluster)
+    access.admit_auto_mode_nodes(eks, cluster)
+    started = eks.planes.start(cluster.key)
+    eks.work.begin(cluster.view["arn"], lambda: _open(cluster, started), needs=started)
+    return {"cluster": cluster.view}
+
+
+def describe_cluster(eks: Eks, request: Json) -> Json:
+    eks.work.poll(eks.cluster(request["name"]).view["arn"])
+    return {"cluster": eks.cluster(request["name"]).view}
+
+
+def list_clusters(eks: Eks, request: Json) -> Json:
+    return {"clusters": sorted(eks.clusters)}
+
+
+def delete_cluster(eks: Eks, request: Json) -> Json:
+    cluster = eks.cluster(request["name"])
+    view = cluster.view
+    if view["status"] == "DELETING":
+        return {"cluster": view}
+    if view["deletionProtection"]:
+        raise not_now(f"Cluster {cluster.name} has deletion protection turned on.")
+    if attached := [*cluster.nodegroups, *cluster.fargate_profiles]:
+        raise in_use(f"Cluster has node groups or Fargate profiles: {', '.join(attached)}.")
+    require_idle(view, view["arn"])
+
+    def remove() -> None:
+        footprint.release_groups(eks, view["arn"])
+        footprint.delete_primary_group(eks, cluster)
+        del eks.clusters[cluster.name]
+
+    view["status"] = "DELETING"
+    eks.work.begin(view["arn"], remove, needs=eks.planes.stop(cluster.key))
+    return {"cluster": view}
+
+
+def seed_cluster(eks: Eks, existing: account.Cluster) -> None:
+    """It can be described, but has no Kubernetes API."""
+    cluster = _blank(eks, existing.name, existing.version)
+    cluster.view |= {
+        "status": "ACTIVE",
+        "tags": dict(existing.tags),
+        "endpoint": f"https://{cluster.key}.invalid",
+        "roleArn": f"arn:{eks.aws.partition}:iam::{eks.account.id}:role/{existing.name}",
+        "accessConfig": {"authenticationMode": "API"},
+    }
+    eks.clusters[existing.name] = cluster
+
+
+def logging_after(current: Json, changes: Json) -> Json:
+    """EKS lists every type, in one group that is on and one that is off."""
+    setups = [*current.get("clusterLogging", []), *changes.get("clusterLogging", [])]
+    is_on = {kind: one.get("enabled", False) for one in setups for kind in one.get("types", [])}
+    groups = [
+        {
+            "enabled": state,
+            "types": [kind for kind in _LOG_TYPES if is_on.get(kind, False) == state],
+        }
+        for state in (True, False)
+    ]
+    return {"clusterLogging": [group for group in groups if group["types"]]}
+
+
+def _blank(eks: Eks, name: str, version: str) -> Cluster:
+    cluster = Cluster({})
+    suffix = account.partition_of(eks.aws.region)[1]
+    issuer = f"https://oidc.eks.{eks.aws.region}.{suffix}/id/{cluster.key.upper()}"
+    cluster.view = {
+        "name": name,
+        "arn": eks.aws.arn("eks", f"cluster/{name}"),
+        "version": version,
+        "platformVersion": "eks.1",
+        "createdAt": time.time(),
+        "status": "CREATING",
+        "identity": {"oidc": {"issuer": issuer}},
+        "certificateAuthority": {},
+        "health": {"issues": []},
+        "tags": {},
+        "logging": logging_after({}, {}),
+        "upgradePolicy": {"supportType": "EXTENDED"},
+        "deletionProtection": False,
+        "controlPlaneScalingConfig": {"tier": "standard"},
+        "kubernetesNetworkConfig": {"ipFamily": "ipv4", "serviceIpv4Cidr": "172.20.0.0/16"},
+        "resourcesVpcConfig": {
+            "subnetIds": [],
+            "securityGroupIds": [],
+            "endpointPublicAccess": True,
+            "endpointPrivateAccess": False,
+            "publicAccessCidrs": ["0.0.0.0/0"],
+        },
+    }
+    return cluster
+
+
+def _described(eks: Eks, request: Json) -> Cluster:
+    cluster = _blank(eks, request["name"], request.get("version", DEFAULT_VERSION))
+    vpc_config, network = request["resourcesVpcConfig"], request.get("kubernetesNetworkConfig", {})
+    subnets = networks.control_plane_subnets(eks, vpc_config.get("subnetIds", []))
+    cluster.vpc_config.update(vpc_config, vpcId=subnets[0].vpc_id)
+    mode = request.get("accessConfig", {}).get("authenticationMode", "CONFIG_MAP")
+    cluster.view |= pick(request, *_ECHOED) | {
+        "accessConfig": {"authenticationMode": mode},
+        "logging": logging_after({}, request.get("logging", {})),
+        "kubernetesNetworkConfig": {
+            **networks.service_network(eks, network, subnets),
+            "elasticLoadBalancing": network.get("elasticLoadBalancing", {"enabled": False}),
+        },
+    }
+    return cluster
+
+
+def _open(cluster: Cluster, started: Future[ControlPlane]) -> None:
+    if error := started.exception():
+        logging.error("The Kubernetes API of %s did not start: %s", cluster.name, error)
+        issue = {"code": "InternalFailure", "message": str(error)}
+        cluster.view |= {"status": "FAILED", "health": {"issues": [issue]}}
+        return
+    plane = started.result()
+    cluster.admin_token = plane.token
+    cluster.view |= {
+        "status": "ACTIVE",
+        "endpoint": plane.endpoint,
+        "certificateAuthority": {"data": b64encode(plane.certificate_authority.encode()).decode()},
+    }

@@ -1,0 +1,49 @@
+"""Starts and stops each cluster's Kubernetes API server, off the request's thread."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Protocol
+
+
+class ControlPlane(Protocol):
+    @property
+    def endpoint(self) -> str: ...
+    @property
+    def certificate_authority(self) -> str: ...
+    @property
+    def token(self) -> str: ...
+    def start(self) -> object: ...
+    def stop(self) -> object: ...
+
+
+class ControlPlanes:
+    def __init__(self, make: Callable[[str], ControlPlane]) -> None:
+        self._make = make
+        # Its threads last as long as we do, and so do children that are tied to their parent.
+        self._workers = ThreadPoolExecutor(max_workers=4)
+        self._started: dict[str, Future[ControlPlane]] = {}
+
+    def start(self, key: str) -> Future[ControlPlane]:
+        self._started[key] = self._workers.submit(self._run, key)
+        return self._started[key]
+
+    def stop(self, key: str) -> Future[None]:
+        return self._workers.submit(_halt, self._started.pop(key, None))
+
+    def close(self) -> None:
+        wait([self.stop(key) for key in list(self._started)])
+        self._workers.shutdown()
+
+    def _run(self, key: str) -> ControlPlane:
+        plane = self._make(key)
+        try:
+            plane.start()
+        except Exception:
+            plane.stop()
+            raise
+        return plane
+
+
+def _halt(started: Future[ControlPlane] | None) -> None:
+    if started and not started.exception():
+        started.result().stop()

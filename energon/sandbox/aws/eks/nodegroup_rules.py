@@ -1,0 +1,124 @@
+"""EKS's rules for a managed node group and its launch template."""
+
+from typing import Any, NamedTuple
+
+from moto.ec2.models.instance_types import INSTANCE_TYPES
+
+from energon.config.ami_types import AMI_TYPES, CUSTOM
+from energon.offline.catalog import stock_images
+from energon.sandbox.aws.eks import networks
+from energon.sandbox.aws.eks.refusals import invalid, require
+from energon.sandbox.aws.eks.state import Cluster, Eks, Json
+
+_RESERVED_LABELS = ("kubernetes.io/", "k8s.io/", "eks.amazonaws.com/")
+
+
+class Template(NamedTuple):
+    reference: Json
+    """ID, name and version number, as DescribeNodegroup gives them."""
+    data: Json
+
+    @property
+    def image_id(self) -> str | None:
+        return self.data.get("ImageId")
+
+    @property
+    def group_ids(self) -> list[str]:
+        interfaces = self.data.get("NetworkInterfaces", [])
+        on_interfaces = (group for one in interfaces for group in one.get("Groups", []))
+        return [*self.data.get("SecurityGroupIds", []), *on_interfaces]
+
+
+NO_TEMPLATE = Template({}, {})
+
+
+def checked_template(eks: Eks, cluster: Cluster, wanted: Json) -> Template:
+    require(("id" in wanted) != ("name" in wanted), "Give a launch template's ID or its name.")
+    templates = eks.aws.ec2.launch_templates.values()
+    key = wanted.get("id") or wanted.get("name")
+    found = next((one for one in templates if key in (one.id, one.name)), None)
+    if found is None:
+        raise invalid(f"Launch template {key} does not exist.")
+    number = wanted.get("version", "$Default")
+    known = ("$Default", "$Latest", *(str(version.number) for version in found.versions))
+    require(number in known, f"Launch template {key} has no version {number}.")
+    version = found.get_version(number)
+    reference = {"id": found.id, "name": found.name, "version": str(version.number)}
+    template = Template(reference, version.data)
+
+    data = template.data
+    interfaces = data.get("NetworkInterfaces", [])
+    for setting, value in {
+        "an instance profile": data.get("IamInstanceProfile"),
+        "a subnet": any(interface.get("SubnetId") for interface in interfaces),
+        "a Spot request": data.get("InstanceMarketOptions", {}).get("MarketType") == "spot",
+        "hibernation": data.get("HibernationOptions", {}).get("Configured"),
+        "a shutdown behaviour": data.get("InstanceInitiatedShutdownBehavior") == "stop",
+    }.items():
+        require(not value, f"A node group's launch template cannot specify {setting}.")
+    networks.existing_groups(eks, template.group_ids, cluster.vpc_config["vpcId"])
+    check_key_pair(eks, data.get("KeyName"))
+    if template.image_id:
+        require(template.image_id in eks.aws.ec2.amis, f"Image {template.image_id} does not exist.")
+    return template
+
+
+def check_key_pair(eks: Eks, name: str | None) -> None:
+    require(not name or name in eks.aws.ec2.key_pairs, f"Key pair {name} does not exist.")
+
+
+def image_members(eks: Eks, view: Json, template: Template, request: Json) -> Json:
+    """The group's AMI type and release, for the Kubernetes version in `view`."""
+    version = view["version"]
+    if template.image_id:
+        for member in ("version", "releaseVersion"):
+            require(member not in request, f"An image ID in the launch template excludes {member}.")
+        ami_type = view.get("amiType", CUSTOM)
+        require(
+            ami_type == CUSTOM, f"An image ID in the launch template excludes amiType {ami_type}."
+        )
+        _check_instance_types(view, template, eks.aws.ec2.amis[template.image_id].architecture)
+        return {"amiType": CUSTOM, "releaseVersion": template.image_id}
+
+    name = view.get("amiType", "AL2023_x86_64_STANDARD")
+    require(name != CUSTOM, "amiType CUSTOM needs a launch template with an image ID.")
+    ami_type = AMI_TYPES[name]
+    is_offered = ami_type.ssm_path(version) in stock_images()
+    require(is_offered, f"There is no {name} image for Kubernetes {version}.")
+    _check_instance_types(view, template, ami_type.architecture)
+    if ami_type.family == "Bottlerocket":
+        return {"amiType": name, "releaseVersion": request.get("releaseVersion", "1.66.0-1a2b3c4d")}
+    release = request.get("releaseVersion", f"{version}.0-20261201")
+    is_match = release.startswith((f"{version}.", f"{version}-"))
+    require(is_match, f"Release {release} is not one of Kubernetes {version}.")
+    return {"amiType": name, "releaseVersion": release}
+
+
+def check_settings(view: Json) -> None:
+    sizes = view["scalingConfig"]
+    require(
+        sizes["minSize"] <= sizes["desiredSize"] <= sizes["maxSize"],
+        "Desired size {desiredSize} must be between {minSize} and {maxSize}.".format(**sizes),
+    )
+    for key in view["labels"]:
+        require(not key.startswith(_RESERVED_LABELS), f"Label {key} has a reserved prefix.")
+    require(len(view.get("taints", [])) <= 50, "A node group has at most 50 taints.")
+    for taint in view.get("taints", []):
+        require("key" in taint and "effect" in taint, "A taint needs a key and an effect.")
+    limits = view["updateConfig"]
+    require(
+        not ("maxUnavailable" in limits and "maxUnavailablePercentage" in limits),
+        "Give maxUnavailable or maxUnavailablePercentage, not both.",
+    )
+    require(limits.get("maxUnavailable", 1) <= 100, "maxUnavailable must be at most 100.")
+
+
+def _check_instance_types(view: Json, template: Template, architecture: str) -> None:
+    on_group, on_template = view.get("instanceTypes", []), template.data.get("InstanceType")
+    require(not (on_group and on_template), "Give instance types on the group or in the template.")
+    require(len(on_group) <= 20, "A node group has at most 20 instance types.")
+    for name in [on_template] if on_template else on_group:
+        facts: Any = INSTANCE_TYPES.get(name)
+        require(facts, f"Instance type {name} does not exist.")
+        is_match = architecture in facts["ProcessorInfo"]["SupportedArchitectures"]
+        require(is_match, f"Instance type {name} cannot run an {architecture} image.")

@@ -1,0 +1,115 @@
+"""The WSGI application: names each call, then hands it to our EKS or to moto."""
+
+import logging
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from io import BytesIO
+from threading import Condition
+from typing import Any
+
+from flask import Flask, jsonify, request
+from moto.core.routing import get_service_router
+from moto.moto_server.werkzeug_app import BackendRequest, create_backend_app
+from werkzeug import Response
+from werkzeug.wsgi import get_input_stream
+
+from energon.offline.account import Account
+from energon.sandbox.aws.control import Call
+from energon.sandbox.aws.eks.api import EksApi
+from energon.sandbox.aws.eks.control_planes import ControlPlanes
+from energon.sandbox.aws.errors import AwsError
+from energon.sandbox.aws.faults import Faults
+from energon.sandbox.aws.inventory import moto_inventory
+from energon.sandbox.aws.mends import mend
+from energon.sandbox.aws.seed import seed_account
+
+_SCOPE = re.compile(r"Credential=[^/]+/\d+/(?P<region>[^/]+)/(?P<service>[^/]+)/aws4_request")
+_SERVICES_BY_SIGNING_NAME = {
+    "elasticfilesystem": "efs",
+    "elasticloadbalancing": "elbv2",
+    "monitoring": "cloudwatch",
+    "tagging": "resourcegroupstaggingapi",
+}
+
+
+class Gateway:
+    """moto is not thread-safe, so one lock covers every call. Only EKS's waits let go of it."""
+
+    def __init__(self, account: Account, planes: ControlPlanes, work_seconds: float) -> None:
+        self._account = account
+        self._lock = Condition()
+        self._faults = Faults()
+        mend("ec2")
+        seed_account(account)
+        self._eks = EksApi(account, planes, self._lock, work_seconds)
+        self._seeded = self._inventory()
+        self._control = self._control_routes()
+
+    def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        body = get_input_stream(environ).read()
+        scope = _SCOPE.search(environ.get("HTTP_AUTHORIZATION", ""))
+        with self._lock:
+            if scope is None:
+                return self._control(environ, start_response)
+            response = self._answer(scope["service"], scope["region"], environ, body)
+        return response(environ, start_response)
+
+    def _answer(self, signer: str, region: str, environ: dict[str, Any], body: bytes) -> Response:
+        service = _SERVICES_BY_SIGNING_NAME.get(signer, signer)
+        if service == "s3" and environ["PATH_INFO"].startswith("/v20180820/"):
+            service = "s3control"
+        environ["HTTP_X_MOTO_ACCOUNT_ID"] = self._account.id
+        protocol = "rest-json"
+        try:
+            incoming = BackendRequest(environ | {"wsgi.input": BytesIO(body)})
+            operation, path_values = get_service_router(service).match(incoming)
+            protocol = _protocol(operation.service_model.protocol, incoming.mimetype)
+            self._faults.admit(Call(service, operation.name), protocol)
+            if service == "eks":
+                return self._eks.answer(region, operation.name, path_values, incoming)
+            fresh = environ | {"wsgi.input": BytesIO(body)}
+            return Response.from_app(_moto_app(service), fresh, buffered=True)
+        except AwsError as refusal:
+            return refusal.response(service, protocol)
+        except Exception as error:
+            # SDKs retry a 500 for many minutes, which would hide the gap.
+            logging.exception("The sandbox cannot answer a call to %s", service)
+            message = f"The sandbox cannot answer this {service} call: {error!r}"
+            return AwsError("SandboxError", message).response(service, protocol)
+
+    def _inventory(self) -> set[str]:
+        eks_resources = set(self._eks.inventory())
+        return eks_resources | set(moto_inventory(self._account.id))
+
+    def _control_routes(self) -> Flask:
+        app = Flask(__name__, static_folder=None)
+
+        def route(method: str, path: str, handle: Callable[..., object]) -> None:
+            def view(**values: int) -> Response:
+                return jsonify(handle(**values))
+
+            app.add_url_rule(f"/_sandbox/{path}", path, view, methods=[method])
+
+        def token() -> dict[str, str]:
+            query = request.args
+            role_arn = query.get("role_arn")
+            return {"token": self._eks.token(query["region"], query["cluster"], role_arn)}
+
+        route("GET", "token", token)
+        route("GET", "calls", lambda: self._faults.calls)
+        route("GET", "inventory", lambda: sorted(self._inventory() - self._seeded))
+        route("POST", "fail-call/<int:n>", self._faults.fail_call)
+        route("POST", "throttle/<int:every>", self._faults.throttle)
+        return app
+
+
+def _protocol(modelled: str, mimetype: str) -> str:
+    """Some services speak several protocols."""
+    return "json" if mimetype.startswith("application/x-amz-json") else modelled
+
+
+@cache
+def _moto_app(service: Any) -> Flask:
+    mend(service)
+    return create_backend_app(service)

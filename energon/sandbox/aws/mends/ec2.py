@@ -1,0 +1,51 @@
+"""EC2: no default VPC, dependencies between security groups, and launch template limits."""
+
+from base64 import b64decode
+from types import SimpleNamespace
+from typing import Any
+
+from moto.ec2.models import EC2Backend
+from moto.ec2.responses.launch_templates import LaunchTemplates
+
+from energon.sandbox.aws.errors import AwsError
+from energon.sandbox.aws.mends.patching import Mend, around
+
+_USER_DATA_BYTES = 16384
+_GP3_LIMITS = {"Iops": (3000, 80000), "Throughput": (125, 2000), "VolumeSize": (1, 65536)}
+
+
+@around(EC2Backend, "create_default_vpc")
+def _no_default_vpc(original: Mend, ec2: Any) -> object:
+    """moto reads the default VPC's ID when it looks for a group by name."""
+    return SimpleNamespace(id="vpc-none")
+
+
+@around(EC2Backend, "delete_security_group")
+def _keep_group_in_use(original: Mend, ec2: Any, name: Any = None, group_id: Any = None) -> None:
+    attached = (group.id for interface in ec2.enis.values() for group in interface.group_set)
+    referenced = (
+        rule.source_group.get("GroupId")
+        for groups in ec2.groups.values()
+        for other in groups.values()
+        if other.id != group_id
+        for rule in (*other.ingress_rules, *other.egress_rules)
+    )
+    if group_id and (group_id in attached or group_id in referenced):
+        raise AwsError("DependencyViolation", f"resource {group_id} has a dependent object")
+    original(ec2, name, group_id)
+
+
+@around(LaunchTemplates, "create_launch_template", "create_launch_template_version")
+def _check_template(original: Mend, call: Any) -> object:
+    data = call._get_param("LaunchTemplateData", {})
+    if len(b64decode(str(data.get("UserData", "")))) > _USER_DATA_BYTES:
+        message = f"User data is limited to {_USER_DATA_BYTES} bytes."
+        raise AwsError("InvalidUserData.Malformed", message)
+    if not 1 <= data.get("MetadataOptions", {}).get("HttpPutResponseHopLimit", 1) <= 64:
+        raise AwsError("InvalidParameterValue", "The metadata hop limit must be 1 to 64.")
+    disks = (mapping.get("Ebs", {}) for mapping in data.get("BlockDeviceMappings", []))
+    for disk in (disk for disk in disks if disk.get("VolumeType") == "gp3"):
+        for member, (least, most) in _GP3_LIMITS.items():
+            if not least <= disk.get(member, least) <= most:
+                raise AwsError("InvalidParameterValue", f"gp3 {member} must be {least} to {most}.")
+    return original(call)

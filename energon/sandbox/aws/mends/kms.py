@@ -1,0 +1,45 @@
+"""KMS: a key policy names only principals that exist, and the rotation period is kept."""
+
+import json
+from typing import Any
+
+from moto.kms.responses import KmsResponse
+
+from energon.sandbox.aws.backends import Backends
+from energon.sandbox.aws.errors import AwsError
+from energon.sandbox.aws.mends.patching import Mend, around
+
+
+@around(KmsResponse, "create_key", "put_key_policy")
+def _check_principals(original: Mend, call: Any) -> object:
+    aws = Backends(call.current_account, call.region)
+    statements = json.loads(call._get_param("Policy") or "{}").get("Statement", [])
+    for statement in statements if isinstance(statements, list) else [statements]:
+        principal = statement.get("Principal")
+        named = principal.get("AWS", []) if isinstance(principal, dict) else []
+        for arn in [named] if isinstance(named, str) else named:
+            is_ours = f":iam::{aws.account_id}:" in arn and not arn.endswith(":root")
+            is_elsewhere = arn.startswith("arn:") and arn.split(":")[1] != aws.partition
+            if is_elsewhere or (is_ours and not aws.principal(arn)):
+                message = f"Policy contains a statement with an invalid principal: {arn}"
+                raise AwsError("MalformedPolicyDocumentException", message)
+    return original(call)
+
+
+@around(KmsResponse, "enable_key_rotation")
+def _keep_rotation_period(original: Mend, call: Any) -> object:
+    result = original(call)
+    _key(call).rotation_days = call._get_param("RotationPeriodInDays") or 365
+    return result
+
+
+@around(KmsResponse, "get_key_rotation_status")
+def _report_rotation_period(original: Mend, call: Any) -> object:
+    result = original(call)
+    if result.result["KeyRotationEnabled"]:
+        result.result["RotationPeriodInDays"] = _key(call).rotation_days
+    return result
+
+
+def _key(call: Any) -> Any:
+    return call.kms_backend.describe_key(call._get_param("KeyId"))
