@@ -23,8 +23,9 @@ _TIMEOUTS = "e2bfb730-ecaa-11e6-8f88-34363bc7c4c0"
 class PartialFailure(BridgeError):
     """The operation failed, yet the resource exists and must stay in the stack's state."""
 
-    def __init__(self, message: str, outputs: Properties) -> None:
-        super().__init__(message)
+    def __init__(self, reasons: list[str], outputs: Properties) -> None:
+        super().__init__("\n".join(reasons))
+        self.reasons = reasons
         self.outputs = outputs
 
 
@@ -77,7 +78,7 @@ class Lifecycle:
             raise BridgeError(f"The provider returned no state for {self.type.name}.")
         outputs = self._outputs(state, response.private, plan.inputs)
         if failures := tf.errors(response):
-            raise PartialFailure(tf.summarise(failures), outputs)
+            raise PartialFailure([*map(tf.describe, failures)], outputs)
         return outputs
 
     def delete(self, olds: Properties, timeout: float) -> None:

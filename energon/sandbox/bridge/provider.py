@@ -216,7 +216,7 @@ def _reported(context: grpc.ServicerContext, values: Any) -> Iterator[None]:
                     id=resource_id(error.outputs),
                     properties=encode(error.outputs),
                     inputs=encode(values),
-                    reasons=[message],
+                    reasons=[redact(reason, values) for reason in error.reasons],
                 )
             )
             context.set_trailing_metadata(

@@ -4,9 +4,12 @@ from pathlib import Path
 import boto3
 import pytest
 
-from energon.offline.account import Account
+from energon.offline.account import Account, Vpc
 from energon.sandbox.session import Sandbox
 
+ACCOUNT = Account(
+    id="111122223333", vpcs=[Vpc(id="vpc-0123456789abcdef0", cidr_blocks=["10.0.0.0/16"])]
+)
 CANARY = "canary-5f1c"
 
 
@@ -34,7 +37,7 @@ def pulumi(sandbox, *args, **env):
 
 @pytest.mark.sandbox
 def test_a_stack_is_created_drifts_changes_and_is_destroyed():
-    with Sandbox(Path(__file__).with_name("program"), Account(id="111122223333")) as sandbox:
+    with Sandbox(Path(__file__).with_name("program"), ACCOUNT) as sandbox:
         logs = boto3.client(
             "logs",
             "us-east-1",

@@ -21,14 +21,17 @@ role = aws.iam.Role(
     tags={"note": pulumi.Output.secret(os.environ["CANARY"])},
 )
 aws.cloudwatch.LogGroup("logs", name="/app", retention_in_days=30 if edited else 7)
-aws.ec2.SecurityGroup("named", name="named", description="after" if edited else "before")
+vpc = aws.ec2.get_vpc(cidr_block="10.0.0.0/16")
+aws.ec2.SecurityGroup(
+    "named", vpc_id=vpc.id, name="named", description="after" if edited else "before"
+)
 aws.cloudwatch.LogGroup(
     "ignored",
     name="/ignored",
     retention_in_days=7,
     opts=pulumi.ResourceOptions(ignore_changes=["retentionInDays"]),
 )
-group = aws.ec2.SecurityGroup("group")
+group = aws.ec2.SecurityGroup("group", vpc_id=vpc.id)
 aws.vpc.SecurityGroupIngressRule(
     "https",
     security_group_id=group.id,
