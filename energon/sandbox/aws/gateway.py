@@ -63,7 +63,8 @@ class Gateway:
         protocol = "rest-json"
         try:
             incoming = BackendRequest(environ | {"wsgi.input": BytesIO(body)})
-            operation, path_values = get_service_router(service).match(incoming)
+            router: Any = get_service_router(service)
+            operation, path_values = router.match(incoming)
             protocol = _protocol(operation.service_model.protocol, incoming.mimetype)
             self._faults.admit(Call(service, operation.name), protocol)
             if service == "eks":

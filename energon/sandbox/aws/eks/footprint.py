@@ -78,7 +78,7 @@ def create_scaling_group(eks: Eks, nodegroup: Json, sizes: Json) -> str:
     listed_tags: list[Any] = [
         {"Key": key, "Value": value, "PropagateAtLaunch": True} for key, value in tags.items()
     ]
-    group = GroupWithoutInstances(
+    group: Any = GroupWithoutInstances(
         name=f"eks-{name}-{nodegroup['nodegroupArn'].rsplit('/', 1)[1]}",
         availability_zones=[],
         desired_capacity=sizes["desiredSize"],

@@ -80,4 +80,6 @@ def _check_limits(value: Any, shape: Any, path: str) -> None:
     if "enum" in limits:
         require(value in limits["enum"], f"{path} must be one of {', '.join(limits['enum'])}.")
     if "pattern" in limits:
-        require(re.fullmatch(limits["pattern"], value), f"{path} must match {limits['pattern']}.")
+        require(
+            re.fullmatch(limits["pattern"], str(value)), f"{path} must match {limits['pattern']}."
+        )

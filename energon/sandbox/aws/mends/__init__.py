@@ -1,11 +1,17 @@
-"""Where moto accepts what AWS refuses, or forgets what it was told. One module a service."""
+"""Where moto accepts what AWS refuses, or forgets what it was told. Imported by service."""
 
 from importlib import import_module
 
-_MENDED = {"ec2", "kms"}
+_MODULES = {
+    "autoscaling": ["autoscaling"],
+    "ec2": ["speed", "ec2", "security_groups"],
+    "efs": ["efs"],
+    "kms": ["kms"],
+    "s3": ["s3"],
+}
 
 
 def mend(service: str) -> None:
     """Importing a module applies its mends, once."""
-    if service in _MENDED:
-        import_module(f"{__name__}.{service}")
+    for module in _MODULES.get(service, []):
+        import_module(f"{__name__}.{module}")

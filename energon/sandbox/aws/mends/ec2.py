@@ -1,4 +1,4 @@
-"""EC2: no default VPC, dependencies between security groups, and launch template limits."""
+"""EC2: no default VPC, and launch template limits."""
 
 from base64 import b64decode
 from types import SimpleNamespace
@@ -18,21 +18,6 @@ _GP3_LIMITS = {"Iops": (3000, 80000), "Throughput": (125, 2000), "VolumeSize": (
 def _no_default_vpc(original: Mend, ec2: Any) -> object:
     """moto reads the default VPC's ID when it looks for a group by name."""
     return SimpleNamespace(id="vpc-none")
-
-
-@around(EC2Backend, "delete_security_group")
-def _keep_group_in_use(original: Mend, ec2: Any, name: Any = None, group_id: Any = None) -> None:
-    attached = (group.id for interface in ec2.enis.values() for group in interface.group_set)
-    referenced = (
-        rule.source_group.get("GroupId")
-        for groups in ec2.groups.values()
-        for other in groups.values()
-        if other.id != group_id
-        for rule in (*other.ingress_rules, *other.egress_rules)
-    )
-    if group_id and (group_id in attached or group_id in referenced):
-        raise AwsError("DependencyViolation", f"resource {group_id} has a dependent object")
-    original(ec2, name, group_id)
 
 
 @around(LaunchTemplates, "create_launch_template", "create_launch_template_version")

@@ -1,6 +1,5 @@
 """KMS: a key policy names only principals that exist, and the rotation period is kept."""
 
-import json
 from typing import Any
 
 from moto.kms.responses import KmsResponse
@@ -8,16 +7,15 @@ from moto.kms.responses import KmsResponse
 from energon.sandbox.aws.backends import Backends
 from energon.sandbox.aws.errors import AwsError
 from energon.sandbox.aws.mends.patching import Mend, around
+from energon.sandbox.aws.policies import allowing, principals
 
 
 @around(KmsResponse, "create_key", "put_key_policy")
 def _check_principals(original: Mend, call: Any) -> object:
     aws = Backends(call.current_account, call.region)
-    statements = json.loads(call._get_param("Policy") or "{}").get("Statement", [])
-    for statement in statements if isinstance(statements, list) else [statements]:
-        principal = statement.get("Principal")
-        named = principal.get("AWS", []) if isinstance(principal, dict) else []
-        for arn in [named] if isinstance(named, str) else named:
+    policy = call._get_param("Policy")
+    for statement in allowing([policy] if policy else []):
+        for arn in principals(statement, "AWS"):
             is_ours = f":iam::{aws.account_id}:" in arn and not arn.endswith(":root")
             is_elsewhere = arn.startswith("arn:") and arn.split(":")[1] != aws.partition
             if is_elsewhere or (is_ours and not aws.principal(arn)):

@@ -24,3 +24,13 @@ def _wrapped(original: Mend, mend: Mend) -> Mend:
         return mend(original, *args, **kwargs)
 
     return mended
+
+
+def operation(owner: type) -> Callable[[Mend], Mend]:
+    """Adds the decorated function as an operation, in place of any that moto has."""
+
+    def install(handler: Mend) -> Mend:
+        setattr(owner, handler.__name__, handler)
+        return handler
+
+    return install

@@ -46,7 +46,7 @@ def seed_images(backends: Backends, own_images: list[Image]) -> None:
 
 def _ami(backends: Backends, image: Image) -> Ami:
     owners = {"self": backends.account_id, "amazon": _EKS_IMAGE_OWNER}
-    ami = _SeededAmi(
+    ami: Any = _SeededAmi(
         backends.ec2,
         image.id,
         name=image.name,
