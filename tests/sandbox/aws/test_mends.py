@@ -130,3 +130,49 @@ def test_a_scaling_group_keeps_its_settings_and_limits(aws):
         aws.autoscaling.set_desired_capacity(**name, DesiredCapacity=2)
     aws.autoscaling.start_instance_refresh(**name)
     assert len(aws.autoscaling.describe_instance_refreshes(**name)["InstanceRefreshes"]) == 1
+
+
+def test_a_mixed_instances_policy_outlives_a_resize(aws):
+    template = {"LaunchTemplateId": aws.template(ImageId="ami-0a")["id"]}
+    launch = {"LaunchTemplateSpecification": template, "Overrides": [{"InstanceType": "m5.large"}]}
+    name = aws.name()
+    aws.autoscaling.create_auto_scaling_group(
+        AutoScalingGroupName=name,
+        MinSize=0,
+        MaxSize=0,
+        VPCZoneIdentifier="subnet-0a",
+        MixedInstancesPolicy={"LaunchTemplate": launch},
+    )
+    aws.autoscaling.update_auto_scaling_group(AutoScalingGroupName=name, MaxSize=2)
+    described = aws.autoscaling.describe_auto_scaling_groups(AutoScalingGroupNames=[name])
+    assert "MixedInstancesPolicy" in described["AutoScalingGroups"][0]
+
+
+def test_a_templates_own_tags_stay_out_of_its_data(aws):
+    tags = [{"Key": "a", "Value": "b"}]
+    data = {"TagSpecifications": [{"ResourceType": "volume", "Tags": tags}]}
+    own = [{"ResourceType": "launch-template", "Tags": tags}]
+    aws.ec2.create_launch_template(
+        LaunchTemplateName="tagged", LaunchTemplateData=data, TagSpecifications=own
+    )
+    versions = aws.ec2.describe_launch_template_versions(LaunchTemplateName="tagged")
+    assert versions["LaunchTemplateVersions"][0]["LaunchTemplateData"] == data
+
+
+def test_a_bucket_keeps_the_tags_that_it_was_created_with(aws):
+    tags = [{"Key": "a", "Value": "b"}]
+    aws.s3.create_bucket(Bucket="mend-tagged", CreateBucketConfiguration={"Tags": tags})
+    assert aws.s3.get_bucket_tagging(Bucket="mend-tagged")["TagSet"] == tags
+
+
+def test_a_log_group_keeps_its_class(aws):
+    aws.logs.create_log_group(logGroupName="rare", logGroupClass="INFREQUENT_ACCESS")
+    (group,) = aws.logs.describe_log_groups(logGroupNamePrefix="rare")["logGroups"]
+    assert group["logGroupClass"] == "INFREQUENT_ACCESS"
+
+
+def test_a_template_reports_tags_that_were_added_later(aws):
+    template_id, tags = aws.template()["id"], [{"Key": "a", "Value": "b"}]
+    aws.ec2.create_tags(Resources=[template_id], Tags=tags)
+    described = aws.ec2.describe_launch_templates(LaunchTemplateIds=[template_id])
+    assert described["LaunchTemplates"][0]["Tags"] == tags

@@ -7,6 +7,7 @@ _MODULES = {
     "ec2": ["speed", "ec2", "security_groups"],
     "efs": ["efs"],
     "kms": ["kms"],
+    "logs": ["logs"],
     "s3": ["s3"],
 }
 

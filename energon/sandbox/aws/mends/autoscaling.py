@@ -33,6 +33,16 @@ def _keep_settings(original: Mend, call: Any) -> object:
     return result
 
 
+@around(AutoScalingResponse, "update_auto_scaling_group")
+def _keep_mixed_instances(original: Mend, call: Any) -> object:
+    """moto drops the policy from any update that does not repeat it."""
+    group = _group(call)
+    policy, result = group.mixed_instances_policy, original(call)
+    if not any(map(call._get_param, ("MixedInstancesPolicy", "LaunchTemplate"))):
+        group.mixed_instances_policy = policy
+    return result
+
+
 @around(AutoScalingResponse, "set_desired_capacity")
 def _keep_within_limits(original: Mend, call: Any) -> object:
     _check_sizes(call)

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from moto.ec2.models import EC2Backend
+from moto.ec2.models.launch_templates import LaunchTemplate
 from moto.ec2.responses.launch_templates import LaunchTemplates
 
 from energon.sandbox.aws.errors import AwsError
@@ -34,3 +35,20 @@ def _check_template(original: Mend, call: Any) -> object:
             if not least <= disk.get(member, least) <= most:
                 raise AwsError("InvalidParameterValue", f"gp3 {member} must be {least} to {most}.")
     return original(call)
+
+
+@around(EC2Backend, "create_launch_template")
+def _keep_own_tags_apart(
+    original: Mend, ec2: Any, name: str, description: str, data: Any, tags: Any
+) -> object:
+    """moto copies the template's own tags into the data that it launches with."""
+    launched = [
+        one for one in data.pop("TagSpecifications", []) if one["ResourceType"] != "launch-template"
+    ]
+    return original(
+        ec2, name, description, data | ({"TagSpecifications": launched} if launched else {}), tags
+    )
+
+
+# moto reports the tags that a template was created with, for ever.
+setattr(LaunchTemplate, "tags", property(LaunchTemplate.get_tags, lambda *_: None))  # noqa: B010

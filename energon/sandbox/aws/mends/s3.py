@@ -1,14 +1,28 @@
-"""S3: moto reads a log bucket's policy too literally, and fails on a principal of `*`."""
+"""S3: tags given at creation, and who may deliver access logs."""
 
 from fnmatch import fnmatchcase
 from typing import Any
+from xml.etree import ElementTree
 
 from moto.s3.models import FakeBucket
+from moto.s3.responses import S3Response
 
+from energon.sandbox.aws.mends.patching import Mend, around
 from energon.sandbox.aws.policies import allowing, covers, listed, trusts
 
 
+@around(S3Response, "_bucket_response_put")
+def _keep_creation_tags(original: Mend, call: Any, *args: Any) -> object:
+    result = original(call, *args)
+    if call._get_action() == "CreateBucket" and call.body:
+        given = ElementTree.fromstring(call.body).iterfind("{*}Tags/{*}Tag")
+        if tags := {tag.findtext("{*}Key"): tag.findtext("{*}Value") for tag in given}:
+            call.backend.put_bucket_tagging(call.bucket_name, tags)
+    return result
+
+
 def _admits_log_delivery(target_bucket: Any, target_prefix: str | None) -> bool:
+    """moto's own check matches literally, and fails on a principal of `*`."""
     log = f"arn:{target_bucket.partition}:s3:::{target_bucket.name}/{target_prefix or ''}log"
     statements = [
         statement
