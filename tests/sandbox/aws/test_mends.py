@@ -109,6 +109,8 @@ def test_access_logs_go_only_where_the_policy_admits_them(aws):
         aws.s3.put_bucket_logging(Bucket="mend-data", BucketLoggingStatus=target)
 
     log_to("s3/data/")
+    aws.s3.head_bucket(Bucket="mend-data")
+    assert aws.s3.list_objects_v2(Bucket="mend-logs")["KeyCount"] == 0
     with aws.refuses("permissions", "InvalidTargetBucketForLogging"):
         log_to("other/")
 
@@ -176,3 +178,19 @@ def test_a_template_reports_tags_that_were_added_later(aws):
     aws.ec2.create_tags(Resources=[template_id], Tags=tags)
     described = aws.ec2.describe_launch_templates(LaunchTemplateIds=[template_id])
     assert described["LaunchTemplates"][0]["Tags"] == tags
+
+
+def test_a_deleted_scaling_group_leaves_nothing(aws):
+    template = aws.template(
+        ImageId="ami-0a", InstanceType="m5.large", SecurityGroupIds=[aws.group()]
+    )
+    name, before = aws.name(), aws.control.inventory()
+    aws.autoscaling.create_auto_scaling_group(
+        AutoScalingGroupName=name,
+        MinSize=2,
+        MaxSize=2,
+        VPCZoneIdentifier="subnet-0a",
+        LaunchTemplate={"LaunchTemplateId": template["id"]},
+    )
+    aws.autoscaling.delete_auto_scaling_group(AutoScalingGroupName=name, ForceDelete=True)
+    assert aws.control.inventory() == before

@@ -1,10 +1,11 @@
-"""EC2: no default VPC, and launch template limits."""
+"""EC2: no default VPC, instances' interfaces, and launch templates."""
 
 from base64 import b64decode
 from types import SimpleNamespace
 from typing import Any
 
 from moto.ec2.models import EC2Backend
+from moto.ec2.models.instances import Instance
 from moto.ec2.models.launch_templates import LaunchTemplate
 from moto.ec2.responses.launch_templates import LaunchTemplates
 
@@ -19,6 +20,16 @@ _GP3_LIMITS = {"Iops": (3000, 80000), "Throughput": (125, 2000), "VolumeSize": (
 def _no_default_vpc(original: Mend, ec2: Any) -> object:
     """moto reads the default VPC's ID when it looks for a group by name."""
     return SimpleNamespace(id="vpc-none")
+
+
+@around(Instance, "prep_nics")
+def _tie_interface_to_instance(
+    original: Mend, instance: Any, specs: Any, *more: Any, **named: Any
+) -> None:
+    """The interface that EC2 makes unasked goes with its instance."""
+    original(instance, specs, *more, **named)
+    if not specs:
+        instance.nics[0].delete_on_termination = True
 
 
 @around(LaunchTemplates, "create_launch_template", "create_launch_template_version")

@@ -4,7 +4,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 from xml.etree import ElementTree
 
-from moto.s3.models import FakeBucket
+from moto.s3.models import FakeBucket, S3Backend
 from moto.s3.responses import S3Response
 
 from energon.sandbox.aws.mends.patching import Mend, around
@@ -19,6 +19,11 @@ def _keep_creation_tags(original: Mend, call: Any, *args: Any) -> object:
         if tags := {tag.findtext("{*}Key"): tag.findtext("{*}Value") for tag in given}:
             call.backend.put_bucket_tagging(call.bucket_name, tags)
     return result
+
+
+@around(S3Backend, "log_incoming_request")
+def _deliver_no_logs(original: Mend, *args: Any) -> None:
+    """AWS delivers access logs hours later. moto does so at once, which fills the log bucket."""
 
 
 def _admits_log_delivery(target_bucket: Any, target_prefix: str | None) -> bool:
