@@ -93,13 +93,14 @@ def env() -> None:
 
 
 def _account(account_file: Path | None, crds: Path | None) -> "Account":
-    from energon.offline import samples
+    from energon.offline.project import account_for_project
+    from energon.offline.samples import load_account
     from energon.sandbox.session import check_inputs
 
     check_inputs(Path.cwd(), crds)
     if account_file:
-        return samples.load_account(account_file)
-    return samples.account_for_project(Path.cwd())
+        return load_account(account_file)
+    return account_for_project(Path.cwd())
 
 
 @contextmanager

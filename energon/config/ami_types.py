@@ -22,6 +22,13 @@ class AmiType:
     def ssm_path(self, kubernetes_version: str) -> str:
         return "/aws/service/" + self.parameter.format(v=kubernetes_version)
 
+    def release_path(self, kubernetes_version: str) -> str | None:
+        """The parameter with the image's release version, as managed groups name it."""
+        if self.family == "Windows":
+            return None
+        leaf = "image_version" if self.family == "Bottlerocket" else "release_version"
+        return self.ssm_path(kubernetes_version).replace("image_id", leaf)
+
 
 def _amazon_linux(variant: str) -> str:
     return f"eks/optimized-ami/{{v}}/{variant}/recommended/image_id"

@@ -1,0 +1,1 @@
+"""Runs a program in this process against a sample account: `energon plan`, and test helpers."""

@@ -1,6 +1,7 @@
 """What AWS offers every account. IDs and version numbers are stand-ins in AWS's own shapes."""
 
 import hashlib
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cache
 
@@ -98,15 +99,28 @@ def stock_image(ami_type: AmiType, kubernetes_version: str) -> Image:
     )
 
 
+def _published() -> Iterator[tuple[AmiType, str]]:
+    for version in RELEASES:
+        for ami_type in AMI_TYPES.values():
+            if ami_type.family != "AL2" or numbers(version) <= numbers(LAST_AL2_VERSION):
+                yield ami_type, version
+
+
 @cache
 def stock_images() -> dict[str, Image]:
     """By the SSM parameter that names each."""
-    return {
-        ami_type.ssm_path(version): stock_image(ami_type, version)
-        for version in RELEASES
-        for ami_type in AMI_TYPES.values()
-        if ami_type.family != "AL2" or numbers(version) <= numbers(LAST_AL2_VERSION)
-    }
+    return {kind.ssm_path(version): stock_image(kind, version) for kind, version in _published()}
+
+
+@cache
+def stock_parameters() -> dict[str, str]:
+    """The public SSM parameters: each image's ID and release version."""
+    parameters = {path: image.id for path, image in stock_images().items()}
+    for kind, version in _published():
+        if path := kind.release_path(version):
+            stamp = stock_images()[kind.ssm_path(version)].name.rpartition("-v")[2]
+            parameters[path] = stamp if kind.family == "Bottlerocket" else f"{version}.2-{stamp}"
+    return parameters
 
 
 def certificate_pem(certificate: Certificate) -> str:
@@ -126,3 +140,15 @@ def certificate_pem(certificate: Certificate) -> str:
         .sign(key, hashes.SHA256())
     )
     return signed.public_bytes(serialization.Encoding.PEM).decode()
+
+
+def zone_id(zone: str) -> str:
+    """`us-east-1a` as `use1-az1`. The third is left out, as EKS does not support it everywhere."""
+    *words, last = zone.split("-")
+    number = "abcdefghijklmnopqrstuvwxyz".index(last[-1]) + 1
+    initials = "".join(word[0] for word in words[1:])
+    return f"{words[0]}{initials}{last[:-1]}-az{number + (number > 2)}"
+
+
+def secret_name(name_or_arn: str) -> str:
+    return name_or_arn.rpartition(":secret:")[2]

@@ -177,7 +177,7 @@ def check_inputs(project: Path, crds: Path | None) -> Project:
 
 
 def _sample_account(project: Path) -> Account:
-    from energon.offline.samples import account_for_project
+    from energon.offline.project import account_for_project
 
     return account_for_project(project)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import yaml
 
+from energon.offline.stack_file import secret_stand_in
 from energon.sandbox.errors import ProjectError
 from energon.sandbox.passphrase import Passphrase
 
@@ -108,7 +109,7 @@ class Project:
             stack.value.insert(0, (_text("encryptionsalt"), _text(passphrase.salt)))
             for key, node in _walk(stack):
                 if isinstance(_child(node, "secure"), yaml.ScalarNode) and len(node.value) == 1:
-                    stand_in = passphrase.encrypt(f"stand-in-for-{key.rpartition(':')[2]}")
+                    stand_in = passphrase.encrypt(secret_stand_in(key))
                     node.value = [(_text("secure"), _text(stand_in))]
 
 

@@ -1,13 +1,13 @@
 """The account's machine images, and EKS's stock images with their public parameters."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from moto.ec2.models.amis import Ami
 from moto.ssm.models import Parameter
 
 from energon.offline.account import Image
-from energon.offline.catalog import stock_images
+from energon.offline.catalog import stock_images, stock_parameters
 from energon.sandbox.aws.backends import Backends
 
 _EKS_IMAGE_OWNER = "602401143452"
@@ -33,14 +33,13 @@ class _SeededAmi(Ami):
 
 
 def seed_images(backends: Backends, own_images: list[Image]) -> None:
-    stock = stock_images()
-    for image in [*stock.values(), *own_images]:
+    for image in [*stock_images().values(), *own_images]:
         backends.ec2.amis[image.id] = _ami(backends, image)
     parameters = backends.of("ssm")._parameters
-    for path, image in stock.items():
-        created = datetime.fromisoformat(image.created)
+    created = datetime.now(UTC)
+    for path, value in stock_parameters().items():
         parameters[path] = [
-            Parameter("", path, image.id, "String", None, None, None, created, 1, "text")
+            Parameter("", path, value, "String", None, None, None, created, 1, "text")
         ]
 
 

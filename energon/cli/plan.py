@@ -1,0 +1,40 @@
+"""`energon plan`."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from energon.cli.status import Status
+
+_FILE = click.Path(dir_okay=False, resolve_path=True, path_type=Path)
+
+
+@click.command()
+@click.option("-s", "--stack", help="The stack to plan.  [default: dev]")
+@click.option("--config-file", type=_FILE, help="A stack file to use instead of the stack's own.")
+@click.option("--account", type=_FILE, help="An account to plan against, instead of the sample.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object, also on refusal.")
+def plan(stack: str | None, config_file: Path | None, account: Path | None, as_json: bool) -> None:
+    """Show what this project's program would create. Needs no credentials, network or Pulumi."""
+    from energon.config.problems import ConfigError
+    from energon.offline.graph import Plan
+    from energon.offline.project import plan_project
+    from energon.offline.samples import load_account
+
+    try:
+        described = load_account(account) if account else None
+        result = plan_project(Path.cwd(), stack or "dev", config_file, described)
+    except ConfigError as refusal:
+        result = Plan(errors=refusal.errors)
+
+    if as_json:
+        click.echo(json.dumps(result.as_json(), indent=2))
+    else:
+        from energon.cli.plan_view import show_problems, show_tree
+
+        if not result.errors:
+            show_tree(result)
+        show_problems(result)
+    sys.exit(Status.REFUSED if result.errors else Status.DONE)

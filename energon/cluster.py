@@ -1,0 +1,61 @@
+"""`EnergonCluster`: the wiring, in the order of creation."""
+
+import pulumi
+
+from energon.config import ClusterConfig
+from energon.outputs import ClusterOutputs
+
+
+class EnergonCluster(pulumi.ComponentResource, ClusterOutputs):
+    """An EKS platform. Raises `ConfigError` before it declares anything that AWS would create."""
+
+    def __init__(
+        self, name: str, config: ClusterConfig, opts: pulumi.ResourceOptions | None = None
+    ) -> None:
+        # Imported late, so that a refused config never waits for the providers' SDKs.
+        from energon import components as parts
+        from energon.lookups import look_up
+
+        self.config = config
+        super().__init__("energon:index:EnergonCluster", name, None, opts)
+
+        facts, self.warnings = look_up(config, self)
+        for warning in self.warnings:
+            pulumi.log.warn(str(warning), self)
+        site = parts.Site(self, name, config, facts.place, config.is_protected)
+
+        role = parts.ClusterRole(site, config).role
+        keys = parts.Keys(site, config, role)
+        security = parts.SecurityGroups(site, config, facts.network.vpc)
+        plane = parts.ControlPlane(site, config, facts.network, role, keys, security)
+        access = parts.Access(site, config, plane, facts.foreign_entries)
+        kubernetes = parts.Kubernetes(site, config, plane, security, access)
+        identities = parts.Identities(config, plane)
+        base = parts.Foundation(facts, keys, security, plane, kubernetes, identities)
+
+        addons = parts.Addons(site, config, base)
+        before_compute = [*addons.install_before_compute(), *security.ready]
+
+        groups = {
+            nodes.group.name: parts.ManagedGroup(site, config, nodes, base, before_compute)
+            for nodes in facts.nodes
+        }
+        compute = [resource for group in groups.values() for resource in group.ready]
+        system = [*compute, *addons.install_after(compute)]
+
+        controllers = list(system)
+        karpenter = None
+        if config.has_karpenter:
+            karpenter = parts.Karpenter(site, config, base, system)
+            controllers += [*karpenter.ready, *parts.NodePools(site, config, base, karpenter).ready]
+
+        argocd = parts.ArgoCd(site, config, base, controllers) if config.enable_argocd else None
+
+        built = parts.Built(base, access, addons, groups, karpenter, argocd)
+        self.outputs = parts.collect_outputs(config, built)
+        self.register_outputs(self.outputs)
+
+    def export(self, prefix: str = "") -> None:
+        """Makes every output a stack output."""
+        for name, value in self.outputs.items():
+            pulumi.export(prefix + name, value)

@@ -1,0 +1,87 @@
+"""Access entries for people and pipelines."""
+
+from collections.abc import Mapping
+
+import pulumi
+import pulumi_aws as aws
+
+from energon.components.control_plane import ControlPlane
+from energon.components.part import Part, Site, labelled
+from energon.components.roles import Role
+from energon.config.access import ADMIN_POLICY, AccessConfig, AccessEntry, EntryType
+
+
+class Access(Part):
+    """Resources are named by principal and policy, not by key. EKS knows them that way, so a
+    renamed key would otherwise make a duplicate, or delete the access that it had just made."""
+
+    KIND = "Access"
+
+    def __init__(
+        self, site: Site, config: AccessConfig, plane: ControlPlane, foreign: frozenset[str]
+    ) -> None:
+        super().__init__(site, "access")
+        self._cluster = plane.cluster
+        self._foreign = foreign
+        self.entries: dict[str, aws.eks.AccessEntry] = {}
+        self.associations: dict[str, aws.eks.AccessPolicyAssociation] = {}
+
+        admin = {
+            "policy_arn": site.place.access_policy(ADMIN_POLICY),
+            "access_scope": {"type": "cluster"},
+        }
+        for label, arn in labelled(config.cluster_admins, "admin").items():
+            entry = AccessEntry.model_validate(
+                {"principal_arn": arn, "policy_associations": {"admin": admin}}
+            )
+            self._grant(label, label, entry)
+        for key, entry in sorted(config.eks_access_entries.items()):
+            (label,) = labelled([entry.principal_arn], key)
+            self._grant(key, label, entry)
+        self.register_outputs({})
+
+    def _grant(self, key: str, label: str, entry: AccessEntry) -> None:
+        made: list[pulumi.Resource] = []
+        if entry.principal_arn not in self._foreign:
+            self.entries[key] = aws.eks.AccessEntry(
+                self.child(label),
+                cluster_name=self._cluster.name,
+                principal_arn=entry.principal_arn,
+                type=entry.type,
+                kubernetes_groups=entry.kubernetes_groups or None,
+                user_name=entry.user_name,
+                tags=self.site.tags(entry.tags),
+                opts=self.options(delete_before_replace=True),
+            )
+            made.append(self.entries[key])
+        for name, association in entry.policy_associations.items():
+            scope = association.access_scope
+            self.associations[f"{key}_{name}"] = aws.eks.AccessPolicyAssociation(
+                self.child(label, association.policy_name),
+                cluster_name=self._cluster.name,
+                principal_arn=entry.principal_arn,
+                policy_arn=association.policy_arn,
+                access_scope={"type": scope.type, "namespaces": scope.namespaces or None},
+                # Deleting the old one second would take the new one with it.
+                opts=self.options(made, delete_before_replace=True),
+            )
+            if entry.is_admin:
+                self.ready.append(self.associations[f"{key}_{name}"])
+
+
+def create_node_entry(
+    part: Part,
+    plane: ControlPlane,
+    role: Role,
+    kind: EntryType,
+    tags: Mapping[str, str],
+) -> aws.eks.AccessEntry:
+    """Lets a role's machines join. EKS does this itself for managed groups and Fargate."""
+    return aws.eks.AccessEntry(
+        part.child("nodes"),
+        cluster_name=plane.cluster.name,
+        principal_arn=role.arn,
+        type=kind,
+        tags=part.site.tags(tags),
+        opts=part.options(delete_before_replace=True),
+    )

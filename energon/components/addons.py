@@ -1,0 +1,113 @@
+"""EKS add-ons, in two waves: before the first node and after the last."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pulumi
+import pulumi_aws as aws
+from pulumi import Output
+
+from energon.components.addon_setup import SETUPS, Setup
+from energon.components.foundation import Foundation
+from energon.components.part import Part, Site
+from energon.config.addon_kinds import ADDON_KINDS, VPC_CNI
+from energon.config.addons import Addon, comes_before_compute
+from energon.config.documents import merged, nested
+from energon.config.layout import Layout
+
+
+class Addons(Part):
+    """One part for both waves, so that moving an add-on between them replaces nothing."""
+
+    KIND = "Addons"
+
+    def __init__(self, site: Site, config: Layout, base: Foundation) -> None:
+        super().__init__(site, "addons")
+        self._config = config
+        self._base = base
+        self.by_name: dict[str, aws.eks.Addon] = {}
+
+    def install_before_compute(self) -> list[pulumi.Resource]:
+        # Side by side: with no node yet, the CNI cannot start ahead of the Pod Identity agent.
+        return self._wave(before_compute=True, after=[])
+
+    def install_after(self, compute: Iterable[pulumi.Resource]) -> list[pulumi.Resource]:
+        wave = self._wave(before_compute=False, after=[*self.by_name.values(), *compute])
+        self.register_outputs({})
+        return wave
+
+    def _wave(self, before_compute: bool, after: list[pulumi.Resource]) -> list[pulumi.Resource]:
+        return [
+            self._install(name, addon, after)
+            for name, addon in self._config.installed_addons.items()
+            if comes_before_compute(name, addon) == before_compute
+        ]
+
+    def _install(self, name: str, addon: Addon, after: list[pulumi.Resource]) -> aws.eks.Addon:
+        config, base = self._config, self._base
+        setup = SETUPS[name](self, config, base) if name in SETUPS else Setup()
+        needs = [*after, *setup.needs]
+
+        irsa_role = addon.service_account_role_arn
+        associations: list[Any] = [
+            {"role_arn": each.role_arn, "service_account": each.service_account}
+            for each in addon.pod_identity_association
+        ]
+        account = ADDON_KINDS[name].service_account if name in ADDON_KINDS else None
+        if account and setup.rights and not addon.has_own_role:
+            identity = base.identities.create_role(self, name, account, setup.rights)
+            needs += identity.ready
+            if identity.through_irsa:
+                irsa_role = identity.role.arn
+            else:
+                associations = [{"role_arn": identity.role.arn, "service_account": account[1]}]
+
+        values = merged(
+            setup.configuration, self._tolerations(name, setup), addon.configuration_values
+        )
+        if name == VPC_CNI:
+            values = _switches_as_text(values)
+        self.by_name[name] = aws.eks.Addon(
+            self.child(name),
+            cluster_name=base.plane.cluster.name,
+            addon_name=name,
+            addon_version=base.facts.addon_versions[name],
+            # Never unset: the provider would then keep the add-on's last configuration.
+            configuration_values=Output.json_dumps(values, sort_keys=True),
+            service_account_role_arn=irsa_role,
+            pod_identity_associations=associations or None,
+            resolve_conflicts_on_create=addon.resolve_conflicts_on_create,
+            resolve_conflicts_on_update=addon.resolve_conflicts_on_update,
+            preserve=addon.preserve,
+            tags=self.site.tags(addon.tags),
+            opts=self.options(
+                needs,
+                custom_timeouts=pulumi.CustomTimeouts(**addon.timeouts.model_dump()),
+                delete_before_replace=True,
+            ),
+        )
+        return self.by_name[name]
+
+    def _tolerations(self, name: str, setup: Setup) -> dict[str, Any]:
+        ours = self._config.system_tolerations
+        if not ours or name not in ADDON_KINDS:
+            return {}
+        tolerations = [*setup.own_tolerations, *ours]
+        return merged(*(nested(path, tolerations) for path in ADDON_KINDS[name].tolerations))
+
+
+def _switches_as_text(values: dict[str, Any]) -> dict[str, Any]:
+    """The CNI's schema wants `"true"` and `"1"` where YAML gives a boolean or a number."""
+
+    def text(value: Any) -> Any:
+        return str(value).lower() if isinstance(value, int) else value
+
+    def with_text_env(section: Any) -> Any:
+        if not isinstance(section, dict) or not isinstance(section.get("env"), dict):
+            return section
+        return section | {"env": {key: text(value) for key, value in section["env"].items()}}
+
+    return {
+        key: text(value) if key.startswith("enable") else with_text_env(value)
+        for key, value in with_text_env(values).items()
+    }

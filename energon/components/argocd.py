@@ -1,0 +1,74 @@
+"""Argo CD."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pulumi
+import pulumi_kubernetes as k8s
+
+from energon.components import charts, okta
+from energon.components.foundation import Foundation
+from energon.components.part import Part, Site
+from energon.config.documents import merged
+from energon.config.layout import Layout
+
+NAMESPACE = charts.ARGO_CD.namespace
+
+
+class ArgoCd(Part):
+    KIND = "ArgoCd"
+
+    def __init__(
+        self, site: Site, config: Layout, base: Foundation, after: Sequence[pulumi.Resource]
+    ) -> None:
+        super().__init__(site, "argocd")
+        kubernetes = base.kubernetes
+        self.url = f"https://{config.argocd_host}"
+
+        # After the controllers: deleting a namespace waits for the finalizers of all that is in it.
+        namespace = k8s.core.v1.Namespace(
+            self.child(NAMESPACE), metadata={"name": NAMESPACE}, opts=kubernetes.inside(self, after)
+        )
+        needs: list[pulumi.Resource] = [*after, namespace]
+        layers = [_values(config)]
+
+        if (client_secret := base.facts.okta_client_secret) is not None:
+            secret = k8s.core.v1.Secret(
+                self.child(okta.SECRET_NAME),
+                metadata={
+                    "name": okta.SECRET_NAME,
+                    "namespace": NAMESPACE,
+                    # Argo CD reads only Secrets with this label.
+                    "labels": {"app.kubernetes.io/part-of": "argocd"},
+                },
+                string_data=okta.secret_data(config, client_secret),
+                opts=kubernetes.inside(self, [namespace]),
+            )
+            needs.append(secret)
+            layers.append(okta.chart_values(config, client_secret))
+
+        self.release = kubernetes.release(
+            self,
+            charts.ARGO_CD,
+            config.argocd_chart_version,
+            merged(*layers, config.argocd_values),
+            needs,
+            name="argocd",
+        )
+        self.ready = [self.release]
+        self.register_outputs({})
+
+
+def _values(config: Layout) -> dict[str, Any]:
+    shared: dict[str, Any] = {
+        "domain": config.argocd_host,
+        "nodeSelector": {"kubernetes.io/os": "linux"},
+    }
+    if config.system_tolerations:
+        shared["tolerations"] = config.system_tolerations
+    return {
+        # Gives the names that Argo CD's own docs and CLI expect, such as argocd-server.
+        "fullnameOverride": "argocd",
+        "global": shared,
+        "dex": {"enabled": False},
+    }

@@ -1,0 +1,25 @@
+"""The role that EKS acts under."""
+
+from energon.components.part import Part, Site
+from energon.components.roles import Role, create_role
+from energon.config.layout import Layout
+from energon.policies import trust
+
+
+class ClusterRole(Part):
+    KIND = "ClusterRole"
+
+    def __init__(self, site: Site, config: Layout) -> None:
+        super().__init__(site, "cluster-role")
+        if config.iam_role_arn is not None:
+            self.role = Role.existing(config.iam_role_arn)
+        else:
+            self.role = create_role(
+                self,
+                "cluster",
+                trust.control_plane(),
+                aws_policies=["AmazonEKSClusterPolicy"],
+                tags=config.eks_cluster_tags,
+                name=config.iam_role_name,
+            )
+        self.register_outputs({})

@@ -1,0 +1,104 @@
+"""The EKS cluster itself, with its log group and OIDC provider."""
+
+import pulumi_aws as aws
+from pulumi import Output
+
+from energon.components.keys import Keys
+from energon.components.logs import create_log_group
+from energon.components.part import Part, Site
+from energon.components.roles import Role
+from energon.components.security_groups import SecurityGroups
+from energon.config.layout import Layout
+from energon.lookups.network import Network, ids_of
+from energon.userdata import ClusterEndpoint
+
+
+class ControlPlane(Part):
+    KIND = "ControlPlane"
+
+    def __init__(
+        self,
+        site: Site,
+        config: Layout,
+        network: Network,
+        role: Role,
+        keys: Keys,
+        groups: SecurityGroups,
+    ) -> None:
+        super().__init__(site, "control-plane")
+        self.role = role
+        self.log_group = create_log_group(
+            self,
+            f"/aws/eks/{site.cluster_name}/cluster",
+            config,
+            keys,
+            config.eks_cluster_tags,
+            config.cloudwatch_log_group_class,
+        )
+        self.cluster = aws.eks.Cluster(
+            site.name,
+            name=site.cluster_name,
+            version=config.eks_version,
+            role_arn=role.arn,
+            vpc_config={
+                "subnet_ids": ids_of(network.control_plane),
+                "security_group_ids": [groups.cluster.id, *config.additional_security_group_ids],
+                "endpoint_private_access": config.endpoint_private_access,
+                "endpoint_public_access": config.endpoint_public_access,
+                "public_access_cidrs": _public_ranges(config),
+            },
+            kubernetes_network_config={
+                "ip_family": config.ip_family,
+                "service_ipv4_cidr": config.service_ipv4_cidr,
+            },
+            access_config={
+                "authentication_mode": config.authentication_mode,
+                "bootstrap_cluster_creator_admin_permissions": not config.cluster_admins,
+            },
+            # Always off, because a change replaces the cluster. We install these as add-ons.
+            bootstrap_self_managed_addons=False,
+            encryption_config={"provider": {"key_arn": keys.secrets.arn}, "resources": ["secrets"]},
+            enabled_cluster_log_types=sorted(config.enabled_log_types),
+            upgrade_policy=config.upgrade_policy
+            and {"support_type": config.upgrade_policy.support_type},
+            zonal_shift_config=config.zonal_shift_config
+            and {"enabled": config.zonal_shift_config.enabled},
+            deletion_protection=config.is_protected,
+            tags=site.tags(config.eks_cluster_tags, name=site.cluster_name),
+            opts=self.protected(
+                [*role.ready, self.log_group],
+                # Only read at creation, and a change would replace the cluster.
+                ignore_changes=["accessConfig.bootstrapClusterCreatorAdminPermissions"],
+            ),
+        )
+        groups.connect(self.cluster.vpc_config.cluster_security_group_id)
+
+        self.issuer_url: Output[str] = self.cluster.identities.apply(
+            lambda identities: identities[0].oidcs[0].issuer
+        )
+        self.issuer = self.issuer_url.apply(lambda url: url.removeprefix("https://"))
+        self.oidc_provider: aws.iam.OpenIdConnectProvider | None = None
+        if config.enable_irsa:
+            self.oidc_provider = aws.iam.OpenIdConnectProvider(
+                self.child("oidc"),
+                url=self.issuer_url,
+                client_id_lists=["sts.amazonaws.com"],
+                tags=site.tags(config.eks_cluster_tags),
+                opts=self.options(),
+            )
+
+        self.certificate_authority: Output[str] = self.cluster.certificate_authority.data
+        self.service_cidr: Output[str] = self.cluster.kubernetes_network_config.apply(
+            lambda ranges: getattr(ranges, f"service_{config.ip_family}_cidr")
+        )
+        self.endpoint: Output[ClusterEndpoint] = Output.all(
+            self.cluster.name, self.cluster.endpoint, self.certificate_authority, self.service_cidr
+        ).apply(lambda values: ClusterEndpoint(*values))
+        self.register_outputs({})
+
+
+def _public_ranges(config: Layout) -> list[str] | None:
+    if not config.endpoint_public_access:
+        return None
+    # Spelled out: left unset, the provider would keep whatever ranges the cluster has.
+    return config.endpoint_public_access_cidrs or ["0.0.0.0/0"]

@@ -1,0 +1,95 @@
+"""Karpenter: its rights, its nodes' role, its queue and its two charts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pulumi
+
+from energon.components import charts
+from energon.components.access import create_node_entry
+from energon.components.event_queue import INSTANCE_EVENTS, create_event_queue, events
+from energon.components.foundation import Foundation
+from energon.components.identities import Rights
+from energon.components.part import Part, Site
+from energon.components.roles import NODE_POLICIES, create_instance_profile, create_role
+from energon.config.documents import merged
+from energon.config.layout import Layout
+from energon.policies import trust
+from energon.policies.karpenter import controller
+
+_EVENTS = INSTANCE_EVENTS | {
+    "reservation": events("aws.ec2", "EC2 Capacity Reservation Instance Interruption Warning")
+}
+
+
+class Karpenter(Part):
+    KIND = "Karpenter"
+
+    def __init__(
+        self, site: Site, config: Layout, base: Foundation, after: Sequence[pulumi.Resource]
+    ) -> None:
+        super().__init__(site, "karpenter")
+        tags = config.karpenter_tags
+
+        # Its own: EKS deletes a managed group's access entry with the group.
+        self.node_role = create_role(
+            self,
+            "karpenter-nodes",
+            trust.instances(site.place),
+            aws_policies=NODE_POLICIES,
+            tags=tags,
+        )
+        self.instance_profile = create_instance_profile(
+            self, "karpenter-nodes", self.node_role, tags
+        )
+        entry = create_node_entry(self, base.plane, self.node_role, "EC2_LINUX", tags)
+
+        interruptions = create_event_queue(self, "karpenter", _EVENTS, tags)
+        self.queue = interruptions.queue
+        key_arns = [base.keys.ebs.arn, *filter(None, [config.ami_kms_key_arn])]
+        rights = controller(
+            site.place, site.cluster_name, self.node_role.arn, self.queue.arn, key_arns
+        )
+        self.identity = base.identities.create(
+            self,
+            "karpenter",
+            (charts.KARPENTER.namespace, "karpenter"),
+            Rights(inline=rights),
+            tags,
+        )
+
+        # The main chart would install the CRDs once and never upgrade them.
+        version = config.kp_chart_version
+        crds = base.kubernetes.release(self, charts.KARPENTER_CRDS, version, {}, [])
+        # All of these outlive the controller, which needs them to take its nodes down.
+        needs = [*after, crds, entry, self.instance_profile, *self.node_role.ready]
+        needs += [*self.identity.ready, *interruptions.ready]
+        self.release = base.kubernetes.release(
+            self,
+            charts.KARPENTER,
+            version,
+            merged(self._values(config, base), config.karpenter_values),
+            needs,
+            skip_crds=True,
+        )
+        self.ready = [self.release]
+        self.register_outputs({})
+
+    def _values(self, config: Layout, base: Foundation) -> dict[str, Any]:
+        values: dict[str, Any] = {
+            "settings": {
+                "clusterName": base.plane.cluster.name,
+                "clusterEndpoint": base.plane.cluster.endpoint,
+                "interruptionQueue": self.queue.name,
+            },
+            "serviceAccount": self.identity.chart_values,
+            "controller": {
+                "resources": {
+                    "requests": {"cpu": "500m", "memory": "1Gi"},
+                    "limits": {"memory": "1Gi"},
+                }
+            },
+        }
+        if config.system_tolerations:
+            values["tolerations"] = config.system_tolerations
+        return values

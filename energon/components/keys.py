@@ -1,0 +1,53 @@
+"""One rotating KMS key for each kind of data."""
+
+import pulumi_aws as aws
+from pulumi import Input
+
+from energon.components.part import Part, Site
+from energon.components.roles import Role, as_json
+from energon.config.layout import Layout
+from energon.policies import keys
+from energon.policies.document import Statement, policy
+
+
+class Keys(Part):
+    KIND = "Keys"
+
+    def __init__(self, site: Site, config: Layout, cluster_role: Role) -> None:
+        super().__init__(site, "keys")
+        place, cluster = site.place, site.cluster_name
+        self._administration = keys.administration(
+            place, config.kms_key_enable_default_policy, config.kms_key_administrators
+        )
+        self.by_purpose: dict[str, aws.kms.Key] = {}
+        self.aliases: dict[str, aws.kms.Alias] = {}
+
+        self.secrets = self._key("secrets", keys.for_control_plane(cluster_role.arn))
+        self.ebs = self._key("ebs", keys.through_service(place, "ec2"))
+
+        log_groups = [f"/aws/eks/{cluster}/*", f"/aws/containerinsights/{cluster}/*"]
+        self.logs_arn: Input[str] = (
+            config.cloudwatch_log_group_kms_key_id
+            or self._key("logs", keys.for_log_groups(place, log_groups)).arn
+        )
+        self.register_outputs({})
+
+    def _key(self, purpose: str, use: Statement) -> aws.kms.Key:
+        site = self.site
+        key = aws.kms.Key(
+            self.child(purpose),
+            description=f"{purpose} of the EKS cluster {site.cluster_name}",
+            enable_key_rotation=True,
+            deletion_window_in_days=30,
+            policy=as_json(policy(*self._administration, use)),
+            tags=site.tags(name=f"{site.cluster_name}-{purpose}"),
+            opts=self.protected(),
+        )
+        self.by_purpose[purpose] = key
+        self.aliases[purpose] = aws.kms.Alias(
+            self.child(purpose),
+            name=f"alias/energon/{site.cluster_name}/{purpose}",
+            target_key_id=key.key_id,
+            opts=self.options(),
+        )
+        return key

@@ -1,0 +1,97 @@
+"""The values of the cluster's outputs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from energon.components.access import Access
+from energon.components.addons import Addons
+from energon.components.argocd import NAMESPACE, ArgoCd
+from energon.components.foundation import Foundation
+from energon.components.karpenter import Karpenter
+from energon.components.managed_group import ManagedGroup
+from energon.config.layout import Layout
+from energon.lookups.network import ids_of
+
+
+@dataclass(frozen=True)
+class Built:
+    base: Foundation
+    access: Access
+    addons: Addons
+    groups: dict[str, ManagedGroup]
+    karpenter: Karpenter | None
+    argocd: ArgoCd | None
+
+
+def collect_outputs(config: Layout, built: Built) -> dict[str, Any]:
+    """Only those of the parts that are switched on."""
+    return _cluster(built) | _network(built) | _compute(built) | _argocd(config, built)
+
+
+def _cluster(built: Built) -> dict[str, Any]:
+    plane = built.base.plane
+    cluster = plane.cluster
+    outputs = {
+        "cluster_name": cluster.name,
+        "cluster_arn": cluster.arn,
+        "cluster_endpoint": cluster.endpoint,
+        "cluster_version": cluster.version,
+        "cluster_certificate_authority_data": plane.certificate_authority,
+        "cluster_service_cidr": plane.service_cidr,
+        "cluster_iam_role_arn": plane.role.arn,
+        "cluster_iam_role_name": plane.role.name,
+        "cluster_oidc_issuer_url": plane.issuer_url,
+        "oidc_provider": plane.issuer,
+        "kubeconfig": built.base.kubernetes.kubeconfig,
+        "service_account_role_arns": {
+            purpose: identity.role.arn
+            for purpose, identity in built.base.identities.by_purpose.items()
+        },
+    }
+    if plane.oidc_provider:
+        outputs["oidc_provider_arn"] = plane.oidc_provider.arn
+    return outputs
+
+
+def _network(built: Built) -> dict[str, Any]:
+    network, groups = built.base.facts.network, built.base.security_groups
+    return {
+        "vpc_id": network.vpc.id,
+        "private_subnet_ids": ids_of(network.private),
+        "public_subnet_ids": ids_of(network.public),
+        "container_subnet_ids": ids_of(network.container),
+        "cluster_security_group_id": groups.cluster.id,
+        "cluster_primary_security_group_id": groups.primary.id,
+        "node_security_group_id": groups.nodes.id,
+    }
+
+
+def _compute(built: Built) -> dict[str, Any]:
+    outputs: dict[str, Any] = {
+        "node_iam_role_arns": {name: group.role.arn for name, group in built.groups.items()}
+    }
+    if built.karpenter:
+        outputs["karpenter_iam_role_arn"] = built.karpenter.identity.role.arn
+        outputs["karpenter_node_iam_role_arn"] = built.karpenter.node_role.arn
+        outputs["karpenter_queue_name"] = built.karpenter.queue.name
+    return outputs
+
+
+def _argocd(config: Layout, built: Built) -> dict[str, Any]:
+    if built.argocd is None:
+        return {}
+    kubectl = f"kubectl --namespace {NAMESPACE}"
+    outputs = {
+        "argocd_url": built.argocd.url,
+        "argocd_admin_password_command": (
+            f"{kubectl} get secret argocd-initial-admin-secret "
+            "--output jsonpath='{.data.password}' | base64 --decode"
+        ),
+    }
+    if config.has_sso:
+        outputs["argocd_sso_callback_url"] = f"{built.argocd.url}/auth/callback"
+    if not config.has_argocd_ingress:
+        outputs["argocd_port_forward_command"] = (
+            f"{kubectl} port-forward svc/argocd-server 8080:443"
+        )
+    return outputs

@@ -1,0 +1,88 @@
+"""What the parts of a cluster share: names, tags and their place in the graph."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeVar
+
+import pulumi
+
+from energon.config.general import GeneralConfig
+from energon.config.naming import with_hash
+from energon.policies.document import Place
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Site:
+    owner: pulumi.Resource
+    name: str
+    """The component's name, which starts the name of each child."""
+    config: GeneralConfig
+    place: Place
+    protect: bool
+
+    @property
+    def cluster_name(self) -> str:
+        return self.config.cluster_custom_name
+
+    def physical_name(self, purpose: str, limit: int = 64) -> str:
+        """Unique across accounts and regions, and whatever the case of the cluster's name."""
+        readable = re.sub(r"[^\w-]", "-", f"{self.cluster_name}-{purpose}")
+        identity = (self.place.account_id, self.place.region, self.cluster_name, purpose)
+        return with_hash(readable, limit, *identity)
+
+    def tags(self, *own: Mapping[str, str], name: str | None = None) -> dict[str, str]:
+        """The cluster's tags, a part's over them, and the standard ones over all."""
+        tags = {"Name": name} if name else {}
+        for layer in (self.config.tags, *own, self.config.standard_tags):
+            tags.update(layer)
+        return tags
+
+
+class Part(pulumi.ComponentResource):
+    """A child component. Other parts wait on `ready`, since `depends_on` a component is too coarse."""
+
+    KIND: ClassVar[str]
+    """In every child's URN, so it never changes."""
+
+    def __init__(self, site: Site, key: str) -> None:
+        self.site = site
+        self.prefix = f"{site.name}-{key}"
+        self.ready: list[pulumi.Resource] = []
+        options = pulumi.ResourceOptions(parent=site.owner)
+        super().__init__(f"energon:parts:{self.KIND}", self.prefix, None, options)
+
+    def child(self, *keys: str) -> str:
+        """A child's name. Keys hold no slash of their own, so no two sets of keys collide."""
+        return "/".join([self.prefix, *keys])
+
+    def options(
+        self, depends_on: Iterable[pulumi.Resource] = (), **options: Any
+    ) -> pulumi.ResourceOptions:
+        return pulumi.ResourceOptions(parent=self, depends_on=list(depends_on), **options)
+
+    def protected(
+        self, depends_on: Iterable[pulumi.Resource] = (), **options: Any
+    ) -> pulumi.ResourceOptions:
+        """For what cannot be made again: the cluster, its data and the keys to that data."""
+        return self.options(depends_on, protect=self.site.protect or None, **options)
+
+
+def labelled(values: Iterable[_T], owner: str = "") -> dict[str, _T]:
+    """Names for the resources that a list makes.
+
+    A literal is named by its value, so that moving it in the config replaces nothing. An Output
+    has no value yet: it is named by its rank among the list's Outputs.
+    """
+    named: dict[str, _T] = {}
+    outputs = 0
+    for value in values:
+        if isinstance(value, str):
+            # A URN's fields are separated by two colons.
+            named[re.sub(r"^arn:[^:]*:iam::", "", value).replace("::", ":~")] = value
+        else:
+            outputs += 1
+            named[f"{owner}#{outputs}"] = value
+    return named

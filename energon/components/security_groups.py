@@ -1,0 +1,89 @@
+"""The security groups of the control plane and the nodes.
+
+EKS makes a third, the primary group, which the control plane's interfaces, Fargate pods and Auto
+Mode's nodes carry. Our nodes do not: only one group on a node may have the cluster's tag.
+"""
+
+import pulumi
+from pulumi import Input
+
+from energon.components.firewall import (
+    EVERYTHING,
+    Firewall,
+    OwnFirewall,
+    Traffic,
+    peers,
+    source_peers,
+    tcp,
+)
+from energon.components.part import Part, Site
+from energon.config.layout import Layout
+from energon.lookups.network import Vpc
+
+_KUBELET = 10250
+_WEBHOOKS = {
+    4443: "older metrics servers",
+    6443: "the Prometheus adapter",
+    8443: "Karpenter and others",
+    9443: "the load balancer controller",
+    10251: "the metrics server",
+}
+
+
+class SecurityGroups(Part):
+    KIND = "SecurityGroups"
+
+    def __init__(self, site: Site, config: Layout, vpc: Vpc) -> None:
+        super().__init__(site, "security")
+        self._config = config
+        self._vpc = vpc
+        self.cluster = OwnFirewall(self, "cluster", vpc)
+        self.own_nodes: OwnFirewall | None = None
+        if config.create_node_security_group:
+            owned = {f"kubernetes.io/cluster/{site.cluster_name}": "owned"}
+            self.own_nodes = OwnFirewall(
+                self, "nodes", vpc, config.node_security_group_tags | owned
+            )
+
+    def connect(self, primary_group_id: Input[str]) -> None:
+        """Adds the rules, once the control plane is declared. Only some of them wait for it."""
+        config = self._config
+        self.primary = Firewall(self, "primary", primary_group_id)
+        self.nodes: Firewall = self.own_nodes or self.primary
+
+        # The user's come first, so that their descriptions win where we have the same rule.
+        self.cluster.allow_configured(config.security_group_additional_rules, self.nodes.peer)
+        self.nodes.allow_configured(config.eks_security_group_additional_rules, self.cluster.peer)
+
+        if config.endpoint_private_access:
+            sources = source_peers(config.api_access, self._vpc, "api_access")
+            self.cluster.allow(tcp(443), sources, "The private endpoint")
+        self.endpoint_open: list[pulumi.Resource] = self.cluster.rules
+
+        if self.own_nodes:
+            self._allow_what_nodes_need()
+            if config.node_security_group_enable_recommended_rules:
+                self._allow_recommended()
+        self.ready = [*self.cluster.rules, *self.nodes.rules, *self.primary.rules]
+        self.register_outputs({})
+
+    def _allow_what_nodes_need(self) -> None:
+        nodes, control_plane = self.nodes, [self.cluster.peer]
+        self.cluster.allow(tcp(443), [nodes.peer], "Nodes to the API")
+        nodes.allow(tcp(443), control_plane, "Control plane to extension APIs")
+        nodes.allow(tcp(_KUBELET), control_plane, "Control plane to kubelets")
+        if not self._config.node_security_group_enable_recommended_rules:
+            for protocol in ("tcp", "udp"):
+                nodes.allow(Traffic(protocol, 53, 53), [nodes.peer], "DNS among nodes")
+
+    def _allow_recommended(self) -> None:
+        nodes, primary = self.nodes, self.primary
+        nodes.allow(EVERYTHING, [nodes.peer], "Among nodes and pods")
+        nodes.allow(EVERYTHING, [primary.peer], "From the primary group")
+        primary.allow(EVERYTHING, [nodes.peer], "From nodes and pods")
+        for port, user in _WEBHOOKS.items():
+            nodes.allow(tcp(port), [self.cluster.peer], f"Control plane to the webhook of {user}")
+        anywhere = peers("cidr_ipv4", ["0.0.0.0/0"])
+        if self._config.ip_family == "ipv6":
+            anywhere += peers("cidr_ipv6", ["::/0"])
+        nodes.allow(EVERYTHING, anywhere, "Egress", "egress")

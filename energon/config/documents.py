@@ -1,0 +1,53 @@
+"""Free-form values that we pass on: chart values and add-on configuration."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import yaml
+from pulumi import Output
+from pydantic import AfterValidator, BeforeValidator
+
+from energon.config.yaml_text import load_yaml
+
+
+def _parsed(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    try:
+        return load_yaml(value)
+    except yaml.MarkedYAMLError as error:
+        line = f" (line {error.problem_mark.line + 1})" if error.problem_mark else ""
+        raise ValueError(f"must be a mapping, or valid JSON or YAML text{line}") from None
+
+
+def _only_data(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {str(key): _only_data(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_only_data(item) for item in value]
+    if value is None or isinstance(value, str | int | float | Output):
+        return value
+    raise ValueError(f"holds a {type(value).__name__}, where only JSON's types can be passed on")
+
+
+Document = Annotated[
+    dict[Any, Any],
+    BeforeValidator(_parsed, json_schema_input_type=dict[str, Any] | str),
+    AfterValidator(_only_data),
+]
+
+
+def merged(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """Later layers win. Mappings merge at every depth, and lists are replaced, as in Helm."""
+    result: dict[str, Any] = {}
+    for layer in layers:
+        for key, value in layer.items():
+            both_mappings = isinstance(value, Mapping) and isinstance(result.get(key), Mapping)
+            result[key] = merged(result[key], value) if both_mappings else value
+    return result
+
+
+def nested(path: str, value: Any) -> dict[str, Any]:
+    """`a.b` and 1 as `{"a": {"b": 1}}`."""
+    key, _, rest = path.partition(".")
+    return {key: nested(rest, value) if rest else value}

@@ -1,0 +1,19 @@
+"""Derived names. They are stored in users' accounts, so these functions must never change."""
+
+import hashlib
+
+_HASH_LENGTH = 8
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256("\n".join(map(str, parts)).encode()).hexdigest()[:_HASH_LENGTH]
+
+
+def with_hash(name: str, limit: int, *identity: object) -> str:
+    """As much of the name as fits, and a hash that keeps it apart from others."""
+    return f"{name[: limit - _HASH_LENGTH - 1].rstrip('-_.')}-{digest(*identity)}"
+
+
+def shortened(name: str, limit: int) -> str:
+    """The name itself if it fits."""
+    return name if len(name) <= limit else with_hash(name, limit, name)

@@ -1,0 +1,112 @@
+"""Whether the deployer will be let into the cluster, and which entries EKS has made itself."""
+
+from collections.abc import Awaitable
+
+import pulumi_aws as aws
+
+from energon.config.access import ADMIN_POLICY, principal_identity
+from energon.config.layout import Layout
+from energon.config.problems import Problems, refuse, warn
+from energon.config.tags import CLUSTER_TAG
+from energon.lookups.live import LiveCluster
+from energon.lookups.session import Session, together
+
+
+async def find_foreign_entries(
+    session: Session, config: Layout, live: Awaitable[LiveCluster | None]
+) -> frozenset[str]:
+    """The configured principals whose entry is there but not ours, such as the creator's."""
+    caller = await _caller(session)
+    session.report(_key_lockout(config, caller))
+    role = config.kubeconfig_role_arn
+    deployer = caller if role is None else role if isinstance(role, str) else None
+
+    if await live is None:
+        session.report(_creator_problems(config, caller, deployer))
+        return frozenset()
+
+    async def is_ours(arn: str) -> bool | None:
+        entry = await session.find(
+            "cluster_admins",
+            aws.eks.get_access_entry_output,
+            cluster_name=config.cluster_custom_name,
+            principal_arn=arn,
+        )
+        return None if entry is None else CLUSTER_TAG in (entry.tags or entry.tags_all or {})
+
+    named = [arn for _, arn in config.principals]
+    arns = [*named, *([deployer] if deployer else [])]
+    ours = dict(zip(arns, await together(map(is_ours, arns)), strict=True))
+    session.report(_settings_on_foreign_entries(config, ours))
+    if deployer and ours[deployer] is not False and not _is_admin(config, deployer):
+        # Losing its rights is fatal. Never having had any is normal for a role that only previews.
+        losing = ours[deployer] and principal_identity(deployer) not in map(
+            principal_identity, named
+        )
+        session.report((refuse if losing else warn)("cluster_admins", _locked_out(deployer)))
+    return frozenset(arn for arn in named if ours[arn] is False)
+
+
+async def _caller(session: Session) -> str:
+    """The role behind an STS session, with its path; or the user."""
+    identity = await session.get("aws:region", aws.get_caller_identity_output)
+    if ":assumed-role/" not in identity.arn:
+        return identity.arn
+    account, _, session_path = identity.arn.replace(":sts:", ":iam:").partition(":assumed-role/")
+    # The path needs iam:GetRole, which a deployer need not have on itself.
+    context = await session.attempt(aws.iam.get_session_context_output, arn=identity.arn)
+    return context.issuer_arn if context else f"{account}:role/{session_path.partition('/')[0]}"
+
+
+def _is_admin(config: Layout, deployer: str) -> bool:
+    admins = [*config.cluster_admins]
+    admins += [each.principal_arn for each in config.eks_access_entries.values() if each.is_admin]
+    wanted = principal_identity(deployer)
+    # An Output may turn out to be the deployer.
+    return any(not isinstance(arn, str) or principal_identity(arn) == wanted for arn in admins)
+
+
+def _locked_out(deployer: str) -> str:
+    return (
+        f"leaves out {deployer}, which Pulumi uses to reach Kubernetes, so it would be locked out. "
+        f"Add it here, or set kubeconfig_role_arn to a role with {ADMIN_POLICY}."
+    )
+
+
+def _creator_problems(config: Layout, caller: str, deployer: str | None) -> Problems:
+    creator = None if config.cluster_admins else principal_identity(caller)
+    for key, arn in config.principals:
+        if principal_identity(arn) == creator:
+            yield refuse(
+                key,
+                f"{arn} creates the cluster, so EKS gives it an entry, and a second is refused. "
+                "Move it to cluster_admins.",
+            )
+    if deployer and principal_identity(deployer) != creator and not _is_admin(config, deployer):
+        yield refuse("cluster_admins", _locked_out(deployer))
+
+
+def _settings_on_foreign_entries(config: Layout, ours: dict[str, bool | None]) -> Problems:
+    for name, entry in config.eks_access_entries.items():
+        if isinstance(entry.principal_arn, str) and ours[entry.principal_arn] is False:
+            for key in sorted(entry.model_fields_set & {"kubernetes_groups", "user_name", "tags"}):
+                yield refuse(
+                    f"eks_access_entries.{name}.{key}",
+                    "cannot be set, as this principal's entry was made outside this stack. "
+                    "Remove the key, or the entry with `aws eks delete-access-entry`.",
+                )
+
+
+def _key_lockout(config: Layout, caller: str) -> Problems:
+    wanted, admins = principal_identity(caller), config.kms_key_administrators
+    root = caller.rpartition(":")[0] + ":root"
+    if config.kms_key_enable_default_policy or any(
+        not isinstance(arn, str) or arn == root or principal_identity(arn) == wanted
+        for arn in admins
+    ):
+        return
+    yield refuse(
+        "kms_key_administrators",
+        f"leaves out the deployer {caller}, and KMS refuses a policy that locks out its author. "
+        "Add it, or keep kms_key_enable_default_policy.",
+    )

@@ -1,0 +1,83 @@
+"""Each Karpenter pool with the image that suits its instance families."""
+
+from dataclasses import dataclass
+
+from energon import userdata
+from energon.config.ami_types import Accelerator, Architecture
+from energon.config.karpenter import NodePool
+from energon.config.layout import Layout
+from energon.config.problems import listed, refuse
+from energon.lookups.images import Image, ImageRequest, find_image
+from energon.lookups.instances import (
+    describe_family,
+    describe_type,
+    shared_accelerator,
+    shared_architecture,
+)
+from energon.lookups.nodes import disk_problems
+from energon.lookups.session import Session, refusal, together
+
+_ARCHITECTURES: dict[str | None, Architecture] = {"amd64": "x86_64", "arm64": "arm64"}
+
+
+@dataclass(frozen=True)
+class Pool:
+    name: str
+    settings: NodePool
+    image: Image
+    accelerator: Accelerator | None
+
+    @property
+    def boot(self) -> userdata.Boot:
+        return userdata.Boot(self.image.family, joins_itself=False, hardened=not self.image.stock)
+
+
+async def find_pool(session: Session, config: Layout, name: str, pool: NodePool) -> Pool:
+    path = f"karpenter_node_pools.{name}"
+    key = f"{path}.instance_families"
+    found = await together(
+        describe_family(session, key, family, pool.instance_sizes)
+        for family in pool.instance_families
+    )
+    types = [each for each in found if each]
+    if found and not types:
+        raise refusal(
+            f"{path}.instance_sizes",
+            f"{listed(pool.instance_families)} come in none of these sizes. Choose others.",
+        )
+
+    architecture = _ARCHITECTURES.get(pool.architecture)
+    if types:
+        needed = shared_architecture(key, types)
+        if architecture not in (None, needed):
+            raise refusal(
+                f"{path}.architecture",
+                f"is {pool.architecture}, but {listed(pool.instance_families)} is not. Remove it.",
+            )
+        architecture = needed
+    elif architecture is None and config.gold_image_date and config.has_main_group:
+        main_key = "eks_main_node_instance_types"
+        main = await describe_type(session, main_key, config.eks_main_node_instance_types[0])
+        architecture = None if pool.ami_type or pool.ami_id is not None else main.architecture
+
+    accelerator = shared_accelerator(types)
+    request = ImageRequest(
+        f"{path}.ami_type",
+        f"{path}.ami_id",
+        pool.ami_type,
+        pool.ami_id,
+        config.eks_version,
+        architecture,
+        accelerator,
+    )
+    image = await find_image(session, config, request)
+    if architecture not in (None, image.architecture):
+        session.report(
+            refuse(
+                path,
+                f"needs an {architecture} image, but {image.name} is {image.architecture}. "
+                "Give the pool its own ami_type or ami_id.",
+            )
+        )
+    session.report(disk_problems(f"{path}.disk_size", image, image.data_device, pool.disk_size))
+    return Pool(name, pool, image, accelerator)

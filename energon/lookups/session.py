@@ -1,0 +1,116 @@
+"""Runs lookups side by side, and gathers what they find wrong."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from typing import Any, TypeVar, cast
+
+import pulumi
+from pulumi.runtime.sync_await import _sync_await
+
+from energon.config.problems import ConfigError, Problem, refuse
+
+_T = TypeVar("_T")
+
+_NOTHING_FOUND = re.compile(
+    r"no matching|returned no results|couldn't find resource|empty result|NotFound|not found",
+    re.IGNORECASE,
+)
+
+
+def wait_for(work: Coroutine[Any, Any, _T]) -> _T:
+    """Blocks a constructor, so that a check can fail before any resource is declared."""
+    return _sync_await(work)
+
+
+async def together(work: Iterable[Awaitable[_T]]) -> list[_T]:
+    """Lets every branch finish, so that all their refusals are reported at once."""
+    results = await asyncio.gather(*work, return_exceptions=True)
+    failures = [result for result in results if isinstance(result, BaseException)]
+    for failure in failures:
+        if not isinstance(failure, ConfigError):
+            raise failure
+    if failures:
+        raise ConfigError(error for each in failures for error in cast(ConfigError, each).errors)
+    return cast(list[_T], results)
+
+
+def refusal(key: str, message: str) -> ConfigError:
+    """Ends one branch of lookups. The others go on."""
+    return ConfigError([refuse(key, message)])
+
+
+def by(**filters: str | list[str]) -> list[Any]:
+    """EC2 filters: `vpc_id` is `vpc-id`, and `Name` is the tag."""
+    return [
+        {
+            "name": "tag:Name" if name == "Name" else name.replace("_", "-"),
+            "values": [value] if isinstance(value, str) else value,
+        }
+        for name, value in filters.items()
+    ]
+
+
+def _reason(failure: Exception) -> str:
+    text = " ".join(str(failure).split())
+    return re.sub(r"^.*?(errors? occurred: \* |returned an error: (?!.*occurred: \*))", "", text)
+
+
+def _is_blank(result: object) -> bool:
+    return not isinstance(result, Exception) and all(v is None for v in vars(result).values())
+
+
+class Session:
+    def __init__(self, parent: pulumi.Resource) -> None:
+        self.parent = parent
+        self.problems: list[Problem] = []
+        self._answers: dict[str, asyncio.Future[Any]] = {}
+
+    def report(self, problems: Problem | Iterable[Problem]) -> None:
+        self.problems.extend([problems] if isinstance(problems, Problem) else problems)
+
+    @property
+    def options(self) -> pulumi.InvokeOptions:
+        """Under the parent, so that the caller's provider, account and region are used."""
+        return pulumi.InvokeOptions(parent=self.parent)
+
+    async def find(
+        self, key: str, lookup: Callable[..., pulumi.Output[_T]], **arguments: Any
+    ) -> _T | None:
+        """The result, or None if AWS has no such thing. Other failures are refused under `key`."""
+        result = await self._answer(lookup, arguments)
+        if not isinstance(result, Exception):
+            return result
+        if _NOTHING_FOUND.search(str(result)):
+            return None
+        raise refusal(key, f"could not be looked up: {_reason(result)}")
+
+    async def get(self, key: str, lookup: Callable[..., pulumi.Output[_T]], **arguments: Any) -> _T:
+        """The result of a lookup that has one."""
+        result = await self._answer(lookup, arguments)
+        if isinstance(result, Exception):
+            raise refusal(key, f"could not be looked up: {_reason(result)}")
+        return result
+
+    async def attempt(
+        self, lookup: Callable[..., pulumi.Output[_T]], **arguments: Any
+    ) -> _T | None:
+        """The result, or None on any failure."""
+        result = await self._answer(lookup, arguments)
+        return None if isinstance(result, Exception) else result
+
+    async def _answer(self, lookup: Callable[..., pulumi.Output[Any]], arguments: Any) -> Any:
+        question = repr((lookup.__module__, sorted(arguments.items())))
+        if question not in self._answers:
+            # Without recover(), a failed lookup fails the run even if the exception is caught.
+            output = lookup(**arguments, opts=self.options).recover(lambda failure: failure)
+            self._answers[question] = asyncio.ensure_future(output.future())
+        result = await self._answers[question]
+        # The engine answers with nothing at all while a provider's config is unknown.
+        if result is None or _is_blank(result):
+            raise refusal(
+                "providers",
+                "the AWS provider's config is not known yet, so nothing can be looked up or "
+                "checked. Create what it depends on first, in another stack or with --target.",
+            )
+        return result

@@ -1,0 +1,48 @@
+"""Stand-ins for EC2's instance types, read from AWS's naming convention.
+
+A name of the right form is taken to exist. On AWS and in the sandbox it is looked up.
+"""
+
+import re
+from typing import Any
+
+_NAME = re.compile(
+    r"(?P<series>a|c|d|dl|f|g|gr|h|hpc|i|im|inf|is|m|p|r|t|trn|u|vt|x|z)(?P<generation>\d)"
+    r"(?P<traits>[a-z]*(-[a-z0-9]+)?)\."
+    r"(?P<size>nano|micro|small|medium|large|(?P<times>\d*)xlarge|metal(-\d+xl)?)"
+)
+_SIZES = ["medium", "large", "xlarge", *(f"{n}xlarge" for n in (2, 4, 8, 12, 16, 24, 48)), "metal"]
+_BURSTABLE_SIZES = ["nano", "micro", "small", "medium", "large", "xlarge", "2xlarge"]
+
+# Interfaces, and addresses on each.
+_SMALL = {"nano": (2, 2), "micro": (2, 2), "small": (3, 4), "medium": (2, 4), "large": (3, 10)}
+_BURSTABLE = _SMALL | {"medium": (3, 6), "large": (3, 12)}
+
+
+def matching(pattern: str) -> list[str]:
+    """For a name, or a family followed by `.*`."""
+    family, _, size = pattern.partition(".")
+    sizes = _BURSTABLE_SIZES if re.match(r"t\d", family) else _SIZES
+    names = [f"{family}.{each}" for each in sizes] if size == "*" else [pattern]
+    return [name for name in names if _NAME.fullmatch(name)]
+
+
+def describe(name: str) -> dict[str, Any] | None:
+    if not (parts := _NAME.fullmatch(name)):
+        return None
+    series, traits, size = parts["series"], parts["traits"], parts["size"]
+    vcpus = 2 if size in _SMALL else 96 if "metal" in size else 4 * int(parts["times"] or 1)
+    large = (4, 15) if vcpus < 16 else (8, 30) if vcpus < 64 else (15, 50)
+    interfaces, addresses = (_BURSTABLE if series == "t" else _SMALL).get(size, large)
+    is_arm = series == "a" or traits.startswith("g") or "-gb" in traits
+    has_nvidia = series in ("g", "gr", "p") and traits != "ad"
+    first_nitro = {"t": 3, "c": 5, "m": 5, "r": 5}.get(series, 0)
+    return {
+        "supportedArchitectures": ["arm64" if is_arm else "x86_64"],
+        "defaultVcpus": vcpus,
+        "maximumNetworkInterfaces": interfaces,
+        "maximumIpv4AddressesPerInterface": addresses,
+        "hypervisor": "nitro" if int(parts["generation"]) >= first_nitro else "xen",
+        "gpuses": [{"manufacturer": "NVIDIA"}] if has_nvidia else [],
+        "neuronDevices": [{"name": series}] if series in ("inf", "trn") else [],
+    }

@@ -1,0 +1,161 @@
+"""Plays Pulumi's engine: records what a program declares, and answers it from a sample account."""
+
+import threading
+from collections.abc import Iterable
+from typing import Any
+
+from google.protobuf import empty_pb2, struct_pb2
+from pulumi.runtime import rpc
+from pulumi.runtime.mocks import MockMonitor
+from pulumi.runtime.proto import provider_pb2, resource_pb2
+
+from energon.config import ClusterConfig
+from energon.config.problems import Problem, warn
+from energon.offline import samples
+from energon.offline.account import Account
+from energon.offline.answers import ANSWERS, NoAnswer, Question
+from energon.offline.graph import Resource
+from energon.offline.stand_ins import New, assigned_values, place_of
+
+STACK = "pulumi:pulumi:Stack"
+SECRET, UNKNOWN = "[secret]", "[unknown]"
+
+_SIGNATURE = rpc._special_sig_key
+
+
+def _decoded(value: struct_pb2.Value) -> Any:
+    match value.WhichOneof("kind"):
+        case "string_value":
+            return UNKNOWN if value.string_value == rpc.UNKNOWN else value.string_value
+        case "struct_value":
+            return readable(value.struct_value)
+        case "list_value":
+            return [_decoded(item) for item in value.list_value.values]
+        case "number_value":
+            return (
+                int(value.number_value) if value.number_value.is_integer() else value.number_value
+            )
+        case "bool_value":
+            return value.bool_value
+    return None
+
+
+def readable(struct: struct_pb2.Struct) -> Any:
+    """Plain data, with no secret in it."""
+    fields = struct.fields
+    if _SIGNATURE in fields and fields[_SIGNATURE].string_value == rpc._special_secret_sig:
+        return SECRET
+    if _SIGNATURE in fields and "urn" in fields:
+        return fields["urn"].string_value
+    return {key: _decoded(fields[key]) for key in sorted(fields)}
+
+
+def _struct(values: dict[str, Any], secrets: Iterable[str] = ()) -> struct_pb2.Struct:
+    hidden = {
+        key: {_SIGNATURE: rpc._special_secret_sig, "value": values[key]}
+        for key in secrets
+        if key in values
+    }
+    struct = struct_pb2.Struct()
+    struct.update(values | hidden)
+    return struct
+
+
+class Monitor(MockMonitor):
+    def __init__(self, project: str, stack: str, region: str, account: Account | None) -> None:
+        super().__init__(None)  # pyright: ignore[reportArgumentType]
+        self._prefix = f"urn:pulumi:{stack}::{project}::"
+        self._default_region = region
+        self._regions: dict[str, str] = {}
+        self._is_sample = account is None
+        self._unfurnished: list[ClusterConfig] = []
+        self._lock = threading.Lock()
+        self.account = account or Account(region=region)
+        self.declared: dict[str, Resource] = {}
+        self.outputs: dict[str, Any] = {}
+        self.lookups: list[tuple[str, dict[str, Any]]] = []
+        self.warnings: list[Problem] = []
+
+    def expect(self, config: ClusterConfig) -> None:
+        """A cluster is about to look things up. Its first lookup shows its region."""
+        if self._is_sample:
+            self._unfurnished.append(config)
+
+    def make_urn(self, parent: str, type_: str, name: str) -> str:
+        parent_type = parent.split("::")[2] if parent else STACK
+        lineage = "" if parent_type == STACK else f"{parent_type}$"
+        return f"{self._prefix}{lineage}{type_}::{name}"
+
+    def RegisterResource(self, request: Any) -> Any:
+        urn = self.make_urn(request.parent, request.type, request.name)
+        if request.type == STACK:
+            return resource_pb2.RegisterResourceResponse(urn=urn)
+        inputs = readable(request.object)
+        provider = request.provider.rpartition("::")[0]
+        resource = Resource(
+            urn,
+            request.type,
+            request.name,
+            request.parent,
+            inputs,
+            sorted(request.dependencies),
+            request.protect,
+            not request.custom,
+            provider,
+            list(request.ignoreChanges),
+        )
+        if self.declared.setdefault(urn, resource) is not resource:
+            raise ValueError(f"Duplicate resource URN '{urn}'; try giving it a unique name")
+        if not request.custom:
+            return resource_pb2.RegisterResourceResponse(urn=urn)
+
+        if request.type == "pulumi:providers:aws":
+            is_known = UNKNOWN not in str(inputs)
+            self._regions[urn] = inputs.get("region", self._default_region) if is_known else UNKNOWN
+        region = self._regions.get(provider, self._default_region)
+        new = New(urn, request.type, inputs, place_of(self.account.id, region))
+        values = assigned_values(new)
+        with self._lock:
+            self.account = samples.with_created(self.account, new, values["id"])
+
+        state = struct_pb2.Struct()
+        state.CopyFrom(request.object)
+        for key, value in _struct(values, request.additionalSecretOutputs).fields.items():
+            if inputs.get(key) != SECRET:
+                state.fields[key].CopyFrom(value)
+        self.resources[urn] = MockMonitor.ResourceRegistration(urn, values["id"], {})
+        return resource_pb2.RegisterResourceResponse(urn=urn, id=values["id"], object=state)
+
+    def ReadResource(self, request: Any) -> Any:
+        urn = self.make_urn(request.parent, request.type, request.name)
+        return resource_pb2.ReadResourceResponse(urn=urn, properties=request.properties)
+
+    def RegisterResourceOutputs(self, request: Any) -> Any:
+        if request.urn.split("::")[2] == STACK:
+            self.outputs = readable(request.outputs)
+        return empty_pb2.Empty()
+
+    def Invoke(self, request: Any) -> Any:
+        if request.tok == "pulumi:pulumi:getResource":
+            return super().Invoke(request)
+        region = self._regions.get(request.provider.rpartition("::")[0], self._default_region)
+        if region == UNKNOWN:
+            return resource_pb2.ResourceInvokeResponse()
+        arguments = readable(request.args)
+        self.lookups.append((request.tok, arguments))
+        with self._lock:
+            while self._unfurnished:
+                self.account = samples.furnished(self.account, self._unfurnished.pop(), region)
+
+        answer = {"id": request.tok, **arguments}
+        if request.tok not in ANSWERS:
+            self.warnings.append(
+                warn(request.tok, "has no answer offline, so its result is empty.")
+            )
+        else:
+            try:
+                answer |= ANSWERS[request.tok](Question(self.account, region, arguments))
+            except NoAnswer as failure:
+                failures = [provider_pb2.CheckFailure(reason=str(failure))]
+                return resource_pb2.ResourceInvokeResponse(failures=failures)
+        return resource_pb2.ResourceInvokeResponse(**{"return": _struct(answer)})

@@ -1,0 +1,78 @@
+"""Runs a Pulumi program in this process, with no engine, credentials or network."""
+
+import asyncio
+import contextvars
+import logging
+from collections.abc import Callable
+from typing import Any
+
+import pulumi
+from pulumi.runtime.mocks import MockEngine
+from pulumi.runtime.settings import set_root_resource
+
+from energon.cluster import EnergonCluster
+from energon.config.problems import ConfigError
+from energon.offline.account import Account
+from energon.offline.graph import Plan
+from energon.offline.monitor import Monitor
+from energon.offline.stack_file import StackSettings
+
+Program = Callable[[], Any]
+
+_SILENT = logging.Logger("energon.offline", logging.CRITICAL)
+
+
+def plan_program(program: Program, stack: StackSettings, account: Account | None = None) -> Plan:
+    """A refusal is in the plan's `errors`. With no account, one is made to suit the config."""
+    return run_program(program, stack, account)[0]
+
+
+def run_program(
+    program: Program, stack: StackSettings, account: Account | None
+) -> tuple[Plan, Account]:
+    region = stack.values.get("aws:region") or (account or Account()).region
+    monitor = Monitor(stack.project, stack.name, region, account)
+    clusters: list[EnergonCluster] = []
+
+    def notice(args: pulumi.ResourceTransformationArgs) -> None:
+        if isinstance(args.resource, EnergonCluster):
+            clusters.append(args.resource)
+            monitor.expect(args.resource.config)
+
+    def watched_program() -> Any:
+        pulumi.runtime.register_stack_transformation(notice)
+        return program()
+
+    try:
+        # Pulumi keeps its settings in context variables, so a new context is a new run.
+        contextvars.Context().run(asyncio.run, _run(watched_program, stack, monitor))
+    except ConfigError as refusal:
+        refused = Plan(errors=refusal.errors, warnings=refusal.warnings, lookups=monitor.lookups)
+        return refused, monitor.account
+
+    warnings = [warning for cluster in clusters for warning in cluster.warnings]
+    unordered = Plan(list(monitor.declared.values()))
+    depth = unordered.chain_lengths()
+    return Plan(
+        sorted(unordered.resources, key=lambda resource: (depth[resource.urn], resource.urn)),
+        monitor.outputs,
+        list(dict.fromkeys([*warnings, *monitor.warnings])),
+        lookups=monitor.lookups,
+    ), monitor.account
+
+
+async def _run(program: Program, stack: StackSettings, monitor: Monitor) -> None:
+    # When one Output fails, asyncio would complain about every other that depended on it.
+    asyncio.get_running_loop().set_exception_handler(lambda *_: None)
+    settings = pulumi.runtime.Settings(
+        stack.project,
+        stack.name,
+        monitor,
+        MockEngine(_SILENT),
+        dry_run=True,
+        organization="organization",
+    )
+    pulumi.runtime.configure(settings)
+    set_root_resource(None)  # pyright: ignore[reportArgumentType]
+    pulumi.runtime.set_all_config(stack.values, sorted(stack.secret_keys))
+    await pulumi.runtime.run_in_stack(program)

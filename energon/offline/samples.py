@@ -1,0 +1,117 @@
+"""The default account: it holds what the config asks for."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from energon.config import ClusterConfig
+from energon.config.messages import explain_invalid
+from energon.config.problems import ConfigError
+from energon.offline import catalog
+from energon.offline.account import Account, Subnet, Vpc
+from energon.offline.sample_images import sample_images
+from energon.offline.sample_network import sample_vpc
+from energon.offline.stack_file import read_yaml_file
+from energon.offline.stand_ins import New
+
+_OWN_IAM_ARN = re.compile(
+    r"arn:[\w-]+:iam::(?P<account>\d{12}):(?P<resource>(role|user|policy)/.+)"
+)
+
+
+def load_account(path: Path) -> Account:
+    try:
+        return Account.model_validate(read_yaml_file(path))
+    except ValidationError as error:
+        raise ConfigError(explain_invalid(e).under(path.name) for e in error.errors()) from None
+
+
+def _texts(value: Any) -> Iterator[str]:
+    """Every piece of text in a config."""
+    if isinstance(value, BaseModel):
+        value = [getattr(value, key) for key in sorted(value.model_fields_set)]
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)
+
+
+def _identity(config: ClusterConfig) -> dict[str, str]:
+    """The account that the config's own roles are in, and a caller whom it lets in."""
+    callers = [config.kms_key_administrators] * (not config.kms_key_enable_default_policy)
+    callers.append(config.cluster_admins)
+    own = [config.iam_role_permissions_boundary, config.iam_role_arn, *callers, config]
+    identity = {}
+    for field, group, source in (("id", "account", own), ("caller", "resource", callers)):
+        if match := next(filter(None, map(_OWN_IAM_ARN.fullmatch, _texts(source))), None):
+            identity[field] = match[group]
+    return identity
+
+
+def furnished(account: Account, config: ClusterConfig, region: str) -> Account:
+    texts = list(_texts(config))
+    iam_arns = [text for text in texts if _OWN_IAM_ARN.fullmatch(text)]
+    vpcs = []
+    if isinstance(config.vpc_id, str | None):
+        groups = [text for text in texts if re.fullmatch(r"sg-[0-9a-f]+", text)]
+        vpcs = [sample_vpc(config, region).model_copy(update={"security_group_ids": groups})]
+    secret = config.okta_client_secret_name
+    wanted = Account(
+        region=region,
+        vpcs=vpcs,
+        images=list(sample_images(config)),
+        secrets={catalog.secret_name(secret): "stand-in-for-okta_client_secret"} if secret else {},
+        principals=[arn for arn in iam_arns if ":policy/" not in arn],
+        policies=[arn for arn in iam_arns if ":policy/" in arn],
+        **_identity(config),  # pyright: ignore[reportArgumentType]
+    )
+    return combined([account, wanted])
+
+
+def combined(accounts: Sequence[Account]) -> Account:
+    """Where two have the same thing, or disagree, the first that says so wins."""
+    fields: dict[str, Any] = {}
+    for account in accounts:
+        for key in account.model_fields_set:
+            value = getattr(account, key)
+            if isinstance(value, list):
+                known = {_name_of(each): each for each in fields.get(key, [])}
+                for each in value:
+                    known.setdefault(_name_of(each), each)
+                fields[key] = list(known.values())
+            elif isinstance(value, dict):
+                fields[key] = value | fields.get(key, {})
+            else:
+                fields.setdefault(key, value)
+    return Account(**fields)
+
+
+def _name_of(thing: Any) -> Any:
+    return next(
+        (getattr(thing, key) for key in ("id", "arn", "name") if hasattr(thing, key)), thing
+    )
+
+
+def with_created(account: Account, new: New, new_id: str) -> Account:
+    """A network that the program makes itself can be looked up afterwards."""
+    inputs = new.inputs
+    if new.token == "aws:ec2/vpc:Vpc":
+        block = inputs.get("cidrBlock", "10.42.0.0/16")
+        vpcs = [*account.vpcs, Vpc(id=new_id, region=new.place.region, cidr_blocks=[block])]
+    elif new.token == "aws:ec2/subnet:Subnet":
+        zone = inputs.get("availabilityZone", f"{new.place.region}a")
+        block = inputs.get("cidrBlock", "10.42.0.0/20")
+        subnet = Subnet(id=new_id, zone=zone, zone_id=catalog.zone_id(zone), cidr_block=block)
+        vpcs = [
+            vpc.model_copy(update={"subnets": [*vpc.subnets, subnet]})
+            if vpc.id == inputs["vpcId"]
+            else vpc
+            for vpc in account.vpcs
+        ]
+    else:
+        return account
+    return account.model_copy(update={"vpcs": vpcs})

@@ -1,0 +1,63 @@
+"""The cluster's outputs, by name."""
+
+from typing import Any, Generic, TypeVar
+
+from pulumi import Output
+
+_T = TypeVar("_T")
+
+
+class _Exported(Generic[_T]):
+    def __init__(self, description: str) -> None:
+        self.description = description
+
+    def __set_name__(self, _: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, cluster: "ClusterOutputs", _: type) -> Output[_T]:
+        return Output.from_input(cluster.outputs.get(self._name))  # pyright: ignore[reportReturnType]
+
+
+_Text = _Exported[str]
+_Optional = _Exported[str | None]
+_Ids = _Exported[list[str]]
+_ByName = _Exported[dict[str, str]]
+
+
+class ClusterOutputs:
+    """An output of a part that is switched off resolves to None, and is not in `outputs`."""
+
+    outputs: dict[str, Any]
+    """Every output, to export."""
+
+    cluster_name = _Text("The cluster's name.")
+    cluster_arn = _Text("Its ARN.")
+    cluster_endpoint = _Text("The URL of its Kubernetes API.")
+    cluster_version = _Text("Its Kubernetes version.")
+    cluster_certificate_authority_data = _Text("Its certificate authority, in base64.")
+    cluster_service_cidr = _Text("Its services' range.")
+    cluster_iam_role_arn = _Text("The role that EKS acts under.")
+    cluster_iam_role_name = _Text("That role's name.")
+    kubeconfig = _Text("A kubeconfig that runs `aws eks get-token`. It holds no credentials.")
+    cluster_oidc_issuer_url = _Text("The issuer of service account tokens.")
+    oidc_provider = _Text("The issuer with no scheme, for IRSA trust policies.")
+    oidc_provider_arn = _Optional("The IAM OIDC provider.")
+    service_account_role_arns = _ByName("The role of each controller and workload.")
+
+    vpc_id = _Text("The VPC.")
+    private_subnet_ids = _Ids("The nodes' subnets.")
+    public_subnet_ids = _Ids("The VPC's public subnets.")
+    container_subnet_ids = _Ids("The pods' subnets.")
+    cluster_security_group_id = _Text("The control plane's security group.")
+    cluster_primary_security_group_id = _Text("The security group that EKS makes.")
+    node_security_group_id = _Text("The nodes' security group.")
+
+    node_iam_role_arns = _ByName("Each node group's role.")
+    karpenter_iam_role_arn = _Optional("Karpenter's role.")
+    karpenter_node_iam_role_arn = _Optional("The role of Karpenter's nodes.")
+    karpenter_queue_name = _Optional("Karpenter's interruption queue.")
+
+    argocd_url = _Optional("Where Argo CD answers.")
+    argocd_sso_callback_url = _Optional("The sign-in redirect URI to register in Okta.")
+    argocd_admin_password_command = _Optional("Prints the first password of `admin`.")
+    argocd_port_forward_command = _Optional("Opens Argo CD where it has no ingress.")

@@ -1,0 +1,61 @@
+"""Key policies, and the rights that a role needs on a key.
+
+In a key policy, `Resource: "*"` means that key. None of them names a service-linked role: a new
+account has none yet, and KMS refuses a principal that does not exist.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from energon.policies.document import Place, Statement, actions, allow
+
+_USE = actions("kms", "Encrypt Decrypt ReEncrypt* GenerateDataKey* DescribeKey")
+_ADMINISTER = actions(
+    "kms",
+    "CancelKeyDeletion Create* Delete* Describe* Disable* Enable* Get* List* Put* RetireGrant "
+    "Revoke* RotateKeyOnDemand ScheduleKeyDeletion TagResource UntagResource Update*",
+)
+
+
+def administration(place: Place, through_iam: bool, admins: Sequence[Any]) -> list[Statement]:
+    root = {"AWS": place.arn("iam", "root")}
+    statements = [allow("AccountIam", ["kms:*"], ["*"], principal=root)] if through_iam else []
+    if admins:
+        named = {"AWS": list(admins)}
+        statements.append(allow("Administrators", _ADMINISTER, ["*"], principal=named))
+    return statements
+
+
+def through_service(place: Place, service: str) -> Statement:
+    """This account's principals may use the key, but only by way of one service."""
+    conditions = {
+        "kms:CallerAccount": place.account_id,
+        "kms:ViaService": f"{service}.{place.region}.amazonaws.com",
+    }
+    granted = _USE if service == "s3" else [*_USE, "kms:CreateGrant"]
+    return allow("ThroughService", granted, ["*"], {"StringEquals": conditions}, {"AWS": "*"})
+
+
+def for_log_groups(place: Place, names: Sequence[str]) -> Statement:
+    groups = [place.arn("logs", f"log-group:{name}") for name in names]
+    return allow(
+        "LogGroups",
+        _USE,
+        ["*"],
+        {"ArnLike": {"kms:EncryptionContext:aws:logs:arn": groups}},
+        {"Service": f"logs.{place.region}.amazonaws.com"},
+    )
+
+
+def for_control_plane(role_arn: Any) -> Statement:
+    granted = actions("kms", "Encrypt Decrypt DescribeKey ListGrants")
+    return allow("ControlPlane", granted, ["*"], principal={"AWS": role_arn})
+
+
+def attach_volumes(key_arns: Sequence[Any]) -> list[Statement]:
+    """For a role that has EC2 create volumes under these keys."""
+    for_aws = {"Bool": {"kms:GrantIsForAWSResource": "true"}}
+    return [
+        allow("UseVolumeKeys", _USE, key_arns),
+        allow("GrantVolumeKeys", ["kms:CreateGrant"], key_arns, for_aws),
+    ]

@@ -1,0 +1,14 @@
+"""Rights of the controllers that manage addresses and names."""
+
+from energon.policies.document import Place, Policy, actions, allow, policy
+
+
+def cni_for_ipv6(place: Place) -> Policy:
+    """AWS's managed policy for the CNI covers only IPv4."""
+    interfaces = [place.arn("ec2", "network-interface/*", account="*")]
+    described = "DescribeInstances DescribeInstanceTypes DescribeNetworkInterfaces "
+    described += "DescribeSecurityGroups DescribeSubnets DescribeTags"
+    return policy(
+        allow("AssignAddresses", actions("ec2", "AssignIpv6Addresses CreateTags"), interfaces),
+        allow("DescribeRegion", actions("ec2", described), ["*"]),
+    )

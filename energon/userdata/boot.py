@@ -1,0 +1,39 @@
+"""What a renderer is given."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from energon.config.ami_types import Family
+from energon.config.scheduling import Taint
+
+
+class UserDataError(Exception):
+    """A group's setting cannot be honoured."""
+
+    def __init__(self, setting: str, message: str) -> None:
+        super().__init__(message)
+        self.setting = setting
+
+
+@dataclass(frozen=True)
+class ClusterEndpoint:
+    name: str
+    url: str
+    certificate_authority: str
+    """Base64, as EKS gives it."""
+    service_cidr: str
+
+
+@dataclass(frozen=True)
+class Boot:
+    family: Family
+    joins_itself: bool
+    """Whether we write the whole bootstrap. If not, EKS or Karpenter adds its own to ours."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    taints: Sequence[Taint] = ()
+    max_pods: int | None = None
+    hardened: bool = False
+    """A gold or custom image, which may have turned IP forwarding off."""
+    pre_bootstrap_user_data: str = ""
+    post_bootstrap_user_data: str = ""
+    bootstrap_extra_args: str = ""
