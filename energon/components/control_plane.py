@@ -73,9 +73,7 @@ class ControlPlane(Part):
         )
         groups.connect(self.cluster.vpc_config.cluster_security_group_id)
 
-        self.issuer_url: Output[str] = self.cluster.identities.apply(
-            lambda identities: identities[0].oidcs[0].issuer
-        )
+        self.issuer_url: Output[str] = self.cluster.identities[0].oidcs[0].issuer
         self.issuer = self.issuer_url.apply(lambda url: url.removeprefix("https://"))
         self.oidc_provider: aws.iam.OpenIdConnectProvider | None = None
         if config.enable_irsa:

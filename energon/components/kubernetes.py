@@ -12,6 +12,7 @@ from energon.components.charts import Chart
 from energon.components.control_plane import ControlPlane
 from energon.components.part import Part, Site
 from energon.components.security_groups import SecurityGroups
+from energon.config.documents import present
 from energon.config.layout import Layout
 
 _RELEASE_TIMEOUT_SECONDS = 900
@@ -93,7 +94,7 @@ class Kubernetes(Part):
             api_version=api_version,
             kind=kind,
             metadata=dict(metadata),
-            spec=dict(spec),
+            spec=present(spec),
             opts=self.inside(part, depends_on, **options),
         )
 

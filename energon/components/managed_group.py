@@ -79,9 +79,7 @@ class ManagedGroup(Part):
             tags=tags,
             opts=self.options([*after, *self.role.ready]),
         )
-        self.autoscaling_group_name = self.node_group.resources.apply(
-            lambda resources: resources[0].autoscaling_groups[0].name
-        )
+        self.autoscaling_group_name = self.node_group.resources[0].autoscaling_groups[0].name
         self.ready = [self.node_group]
         self.register_outputs({})
 

@@ -66,9 +66,7 @@ class NodePools(Part):
                 "httpTokens": "required",
             },
             "blockDeviceMappings": _disks(pool, base),
-            "userData": base.plane.endpoint.apply(
-                lambda cluster: userdata.render(pool.boot, cluster) or None
-            ),
+            "userData": userdata.render(pool.boot, userdata.ANY_CLUSTER) or None,
             "tags": self.site.tags(config.karpenter_tags, name=name),
         }
 

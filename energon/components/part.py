@@ -42,7 +42,7 @@ class Site:
 
 
 class Part(pulumi.ComponentResource):
-    """A child component. Other parts wait on `ready`, since `depends_on` a component is too coarse."""
+    """A child component. Others wait on `ready`: `depends_on` a component is too coarse."""
 
     KIND: ClassVar[str]
     """In every child's URN, so it never changes."""

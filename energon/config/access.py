@@ -39,7 +39,8 @@ _AccessPolicyArn = Annotated[
     Text,
     matching(
         r"arn:aws[a-z-]*:eks::aws:cluster-access-policy/\w+",
-        f"must be an EKS access policy, such as arn:aws:eks::aws:cluster-access-policy/{ADMIN_POLICY}",
+        "must be an EKS access policy, such as "
+        f"arn:aws:eks::aws:cluster-access-policy/{ADMIN_POLICY}",
     ),
 ]
 _Namespace = Annotated[Text, matching(r"[a-z0-9*-]{1,63}", "must be a namespace, with * allowed")]

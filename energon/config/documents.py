@@ -51,3 +51,10 @@ def nested(path: str, value: Any) -> dict[str, Any]:
     """`a.b` and 1 as `{"a": {"b": 1}}`."""
     key, _, rest = path.partition(".")
     return {key: nested(rest, value) if rest else value}
+
+
+def present(value: Any) -> Any:
+    """Without the keys whose value is None, at any depth. Pulumi would send them as nulls."""
+    if isinstance(value, Mapping):
+        return {key: present(item) for key, item in value.items() if item is not None}
+    return [present(item) for item in value] if isinstance(value, list) else value

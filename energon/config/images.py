@@ -3,6 +3,7 @@
 import re
 from typing import Annotated
 
+from pulumi import Output
 from pydantic import AfterValidator, Field
 
 from energon.config.ami_types import AMI_TYPES, CUSTOM
@@ -94,9 +95,8 @@ class ImageConfig(GeneralConfig):
     def _one_image(self) -> Problems:
         if self.gold_image_date and self.custom_ami_id is not None:
             yield warn("custom_ami_id", "has no effect, because gold_image_date wins over it.")
-        elif self.custom_ami_id is not None and not isinstance(self.custom_ami_id, str):
-            if self.ami_type not in AMI_TYPES:
-                yield refuse("ami_type", "must give the family, since custom_ami_id is an Output.")
+        elif isinstance(self.custom_ami_id, Output) and self.ami_type not in AMI_TYPES:
+            yield refuse("ami_type", "must give the family, since custom_ami_id is an Output.")
 
     @rule
     def _stock_image_exists(self) -> Problems:

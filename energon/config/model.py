@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cache
 from inspect import isfunction
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from pydantic import (
     BaseModel,
@@ -102,7 +102,7 @@ class Model(BaseModel):
         model._faults = [explain_unknown(str(key), cls) for key in data if key not in fields]
         for key in values:
             if isinstance(refused := model.__dict__[key], Refused):
-                del model.__dict__[key]
+                model._forget(key)
                 model._faults.extend(problem.under(key) for problem in refused.problems)
         model._validated()
         return model
@@ -112,8 +112,11 @@ class Model(BaseModel):
         """A model of values that were validated elsewhere, less those that were refused there."""
         model = cls.model_construct(**values)
         for key in unreadable:
-            model.__dict__.pop(key, None)
+            model._forget(key)
         return model
+
+    def _forget(self, key: str) -> None:
+        cast(dict[str, Any], self.__dict__).pop(key, None)
 
     def _validated(self) -> None:
         """Called once the fields are in place."""

@@ -32,7 +32,7 @@ def warn(key: str, message: str) -> Problem:
 
 
 class ConfigError(RunError):
-    """A refused config, with everything that is wrong with it. Pulumi prints no traceback for it."""
+    """A refused config, with all that is wrong with it. Pulumi prints no traceback for it."""
 
     def __init__(self, problems: Iterable[Problem]) -> None:
         distinct = list(dict.fromkeys(problems))

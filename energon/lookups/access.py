@@ -32,7 +32,7 @@ async def find_foreign_entries(
             cluster_name=config.cluster_custom_name,
             principal_arn=arn,
         )
-        return None if entry is None else CLUSTER_TAG in (entry.tags or entry.tags_all or {})
+        return None if entry is None else CLUSTER_TAG in (entry.tags or {})
 
     named = [arn for _, arn in config.principals]
     arns = [*named, *([deployer] if deployer else [])]

@@ -160,7 +160,7 @@ async def _by_id(session: Session, request: ImageRequest) -> Image:
 async def _gold(session: Session, config: ImageConfig, request: ImageRequest) -> Image:
     pattern, owners = config.gold_image_pattern, config.gold_image_owners
     architectures = [request.architecture] if request.architecture else ["x86_64"]
-    found = await session.find(
+    found: Any = await session.find(
         "gold_image_date",
         aws.ec2.get_ami_output,
         owners=owners,

@@ -154,7 +154,7 @@ async def _find_class(
     if zones and kind == "private" and (empty := sorted(set(zones) - set(zones_of(subnets)))):
         raise refusal(
             "availability_zones",
-            f"there is no private subnet in {listed(empty)}. They are in {listed(zones_of(subnets))}.",
+            f"there is no private subnet in {listed(empty)}, only in {listed(zones_of(subnets))}.",
         )
     return [subnet for subnet in subnets if not zones or subnet.zone in zones]
 

@@ -22,11 +22,6 @@ from energon.lookups.session import Session
 _DEFAULT_DISK_SIZE = 50
 _MOST_USER_DATA = 16 * 1024
 
-# As long as what EKS will assign, so that user data can be measured before the cluster exists.
-_LONGEST_ENDPOINT = userdata.ClusterEndpoint(
-    "c" * 100, "https://" + "e" * 90, "A" * 1500, "fd00:1111:2222:3333::/108"
-)
-
 
 @dataclass(frozen=True)
 class Nodes:
@@ -96,7 +91,7 @@ def disk_problems(key: str, image: Image, device: str, size: int) -> Problems:
 def _user_data_problems(nodes: Nodes) -> Problems:
     group = nodes.group
     try:
-        size = len(userdata.render(nodes.boot, _LONGEST_ENDPOINT).encode())
+        size = len(userdata.render(nodes.boot, userdata.ANY_CLUSTER).encode())
     except userdata.UserDataError as error:
         yield refuse(group.key(error.setting), str(error))
         return

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from energon.offline import catalog, instance_types
 from energon.offline.account import Account, Image, Subnet, Vpc, partition_of
+from energon.offline.stand_ins import place_of
 
 _T = TypeVar("_T")
 Answer = dict[str, Any]
@@ -27,7 +28,7 @@ class Question:
         return self.arguments.get(name)
 
     def arn(self, service: str, resource: str) -> str:
-        return f"arn:{partition_of(self.region)[0]}:{service}:{self.region}:{self.account.id}:{resource}"
+        return place_of(self.account.id, self.region).arn(service, resource)
 
     def filter(self, name: str) -> list[str]:
         filters = self["filters"] or []

@@ -10,6 +10,7 @@ from pulumi.runtime.mocks import MockMonitor
 from pulumi.runtime.proto import provider_pb2, resource_pb2
 
 from energon.config import ClusterConfig
+from energon.config.documents import present
 from energon.config.problems import Problem, warn
 from energon.offline import samples
 from energon.offline.account import Account
@@ -91,6 +92,8 @@ class Monitor(MockMonitor):
         if request.type == STACK:
             return resource_pb2.RegisterResourceResponse(urn=urn)
         inputs = readable(request.object)
+        if request.type.startswith("aws:"):
+            inputs = present(inputs)  # To that provider, null and absent are the same.
         provider = request.provider.rpartition("::")[0]
         resource = Resource(
             urn,
@@ -158,4 +161,5 @@ class Monitor(MockMonitor):
             except NoAnswer as failure:
                 failures = [provider_pb2.CheckFailure(reason=str(failure))]
                 return resource_pb2.ResourceInvokeResponse(failures=failures)
-        return resource_pb2.ResourceInvokeResponse(**{"return": _struct(answer)})
+        fields: dict[str, Any] = {"return": _struct(answer)}
+        return resource_pb2.ResourceInvokeResponse(**fields)

@@ -49,7 +49,7 @@ def sample_vpc(config: ClusterConfig, region: str) -> Vpc:
 
 def _wanted(
     config: ClusterConfig, vpc_id: str, zones: list[str]
-) -> Iterator[tuple[SubnetClass, str, str, str]]:
+) -> Iterator[tuple[str, str, str, str]]:
     given: dict[SubnetClass, object] = {
         "private": config.subnet_ids,
         "public": None,

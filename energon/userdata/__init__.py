@@ -1,9 +1,9 @@
 """Pure renderers of what a node boots with."""
 
 from energon.userdata import al2023
-from energon.userdata.boot import Boot, ClusterEndpoint, UserDataError
+from energon.userdata.boot import ANY_CLUSTER, Boot, ClusterEndpoint, UserDataError
 
-__all__ = ["Boot", "ClusterEndpoint", "UserDataError", "render"]
+__all__ = ["ANY_CLUSTER", "Boot", "ClusterEndpoint", "UserDataError", "render"]
 
 
 def render(boot: Boot, cluster: ClusterEndpoint) -> str:

@@ -24,6 +24,12 @@ class ClusterEndpoint:
     service_cidr: str
 
 
+ANY_CLUSTER = ClusterEndpoint(
+    "c" * 100, "https://" + "e" * 90, "A" * 1500, "fd00:1111:2222:3333::/108"
+)
+"""As long as any real one: for measuring user data, and for user data that names no cluster."""
+
+
 @dataclass(frozen=True)
 class Boot:
     family: Family

@@ -2,6 +2,8 @@
 
 import logging
 import re
+import time
+from collections import deque
 from collections.abc import Callable, Iterable
 from functools import cache
 from io import BytesIO
@@ -31,6 +33,7 @@ _SERVICES_BY_SIGNING_NAME = {
     "monitoring": "cloudwatch",
     "tagging": "resourcegroupstaggingapi",
 }
+_FREE_REPEATS = 4
 
 
 class Gateway:
@@ -40,6 +43,7 @@ class Gateway:
         self._account = account
         self._lock = Condition()
         self._faults = Faults()
+        self._recent: deque[tuple[str, bytes]] = deque(maxlen=64)
         mend("ec2")
         seed_account(account)
         self._eks = EksApi(account, planes, self._lock, work_seconds)
@@ -49,11 +53,18 @@ class Gateway:
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         body = get_input_stream(environ).read()
         scope = _SCOPE.search(environ.get("HTTP_AUTHORIZATION", ""))
+        self._pace((environ["PATH_INFO"], body))
         with self._lock:
             if scope is None:
                 return self._control(environ, start_response)
             response = self._answer(scope["service"], scope["region"], environ, body)
         return response(environ, start_response)
+
+    def _pace(self, call: tuple[str, bytes]) -> None:
+        """The provider polls without a pause, and would starve what it is waiting for."""
+        if list(self._recent).count(call) > _FREE_REPEATS:
+            time.sleep(0.05)
+        self._recent.append(call)
 
     def _answer(self, signer: str, region: str, environ: dict[str, Any], body: bytes) -> Response:
         service = _SERVICES_BY_SIGNING_NAME.get(signer, signer)

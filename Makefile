@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+# Importing the providers' SDKs takes three times as long without cached bytecode.
+unexport PYTHONDONTWRITEBYTECODE
+export AWS_EC2_METADATA_DISABLED := true
+
+.PHONY: install demo lint check test
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/energon --version
+	touch $@
+
+demo: $(INSTALLED)
+	$(BIN)/energon sandbox run -- sh scripts/demo.sh
+
+lint: $(INSTALLED)
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/pyright
+	$(BIN)/lint-imports
+
+check: lint
+	$(BIN)/pytest -q -n 2 -m 'not sandbox'
+
+test: lint
+	$(BIN)/pytest -q -n 2 --dist loadgroup --durations 10

@@ -1,0 +1,31 @@
+"""Assert on a program's resource graph in pytest, with no Pulumi CLI, credentials or network."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from energon.cluster import EnergonCluster
+from energon.config import ClusterConfig
+from energon.offline.account import Account
+from energon.offline.graph import Plan, Resource, is_slow
+from energon.offline.project import plan_project
+from energon.offline.run import Program, plan_program
+from energon.offline.stack_file import StackSettings
+
+__all__ = ["Account", "Plan", "Resource", "is_slow", "plan", "plan_config", "plan_project"]
+
+
+def plan(
+    program: Program, config: Mapping[str, Any] | None = None, account: Account | None = None
+) -> Plan:
+    """Runs a function that declares resources. `config` is what a stack file has under `config:`.
+
+    A refusal does not raise: it is in the plan's `errors`.
+    """
+    return plan_program(program, StackSettings.of(config or {}), account)
+
+
+def plan_config(config: Mapping[str, Any], account: Account | None = None) -> Plan:
+    """Plans one cluster, named `main`, from a stack's config, and exports its outputs."""
+    return plan(
+        lambda: EnergonCluster("main", ClusterConfig.from_stack()).export(), config, account
+    )

@@ -1,0 +1,76 @@
+"""The edges of the graph. Each is also the order of destruction, backwards."""
+
+import pytest
+
+from energon.testing import is_slow
+from tests.helpers import BARE, planned, shipped
+
+BEFORE_COMPUTE = ("vpc-cni", "kube-proxy", "eks-pod-identity-agent")
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (("LogGroup", "cluster"), ("Cluster", "")),
+        (("RolePolicyAttachment", "AmazonEKSClusterPolicy"), ("Cluster", "")),
+        (("RolePolicyAttachment", "AmazonEKS_CNI_Policy"), ("Addon", "vpc-cni")),
+        *((("Addon", name), ("NodeGroup", "")) for name in BEFORE_COMPUTE),
+        (("RolePolicyAttachment", "nodes-main/AmazonEKSWorkerNodePolicy"), ("NodeGroup", "")),
+        (("NodeGroup", ""), ("Addon", "coredns")),
+        (("Addon", "coredns"), ("Release", "/karpenter")),
+        (("Release", "karpenter-crd"), ("Release", "/karpenter")),
+        (("PodIdentityAssociation", "/karpenter"), ("Release", "/karpenter")),
+        (("RolePolicy", "karpenter"), ("Release", "/karpenter")),
+        (("QueuePolicy", "karpenter"), ("Release", "/karpenter")),
+        (("AccessEntry", "karpenter"), ("Release", "/karpenter")),
+        (("InstanceProfile", "karpenter"), ("Release", "/karpenter")),
+        (("Release", "/karpenter"), ("EC2NodeClass", "default")),
+        (("EC2NodeClass", "default"), ("NodePool", "default")),
+        (("NodePool", "default"), ("Release", "argo-cd")),
+        (("Secret", "okta"), ("Release", "argo-cd")),
+    ],
+    ids=str,
+)
+def test_the_first_is_ready_before_the_second(first, second):
+    plan = shipped("dev")
+    assert plan.one(*first) in plan.before(plan.one(*second))
+
+
+@pytest.mark.parametrize("stack", ["dev", "prod"])
+def test_no_path_has_more_than_six_slow_steps(stack):
+    assert max(shipped(stack).chain_lengths(is_slow).values()) == 6
+
+
+def test_nodes_wait_for_the_rules_of_their_security_groups():
+    plan = shipped("dev")
+    rules = [r for r in plan.resources if r.kind.endswith("gressRule") and "security" in r.name]
+    assert len(rules) > 10
+    assert set(rules) <= plan.before(plan.one("NodeGroup"))
+
+
+def test_everything_in_kubernetes_waits_for_the_rule_that_opens_the_endpoint():
+    plan = shipped("dev")
+    rule = plan.one("SecurityGroupIngressRule", "cluster/tcp-443-from-10.42.0.0/16")
+    inside = [each for each in plan.resources if each.type.startswith("kubernetes:")]
+    assert inside
+    assert all(rule.urn in each.depends_on for each in inside)
+
+
+def test_iam_keys_and_queues_are_built_while_the_control_plane_is():
+    plan = shipped("dev")
+    for kind in ("Role", "RolePolicy", "InstanceProfile", "Key", "Queue", "EventRule"):
+        assert plan.all(kind)
+        for resource in plan.all(kind):
+            assert plan.one("Cluster") not in plan.before(resource), resource.name
+
+
+def test_karpenters_crds_need_only_the_control_plane():
+    plan = shipped("dev")
+    slow = filter(is_slow, plan.before(plan.one("Release", "karpenter-crd")))
+    assert [each.kind for each in slow] == ["Cluster"]
+
+
+def test_before_compute_moves_an_addon_without_replacing_it():
+    plan = planned(addons={"kube-proxy": {"before_compute": False}}, **BARE)
+    assert plan.one("NodeGroup") in plan.before(plan.one("Addon", "kube-proxy"))
+    assert plan.one("Addon", "kube-proxy").urn == shipped("dev").one("Addon", "kube-proxy").urn

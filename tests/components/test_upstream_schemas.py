@@ -1,0 +1,43 @@
+"""A chart ignores a value that it does not know, so each of ours must be one that it reads."""
+
+import pytest
+import yaml
+
+from tests.helpers import SSO, chart_values, planned, schemas
+
+# Maps whose keys are Argo CD's own settings, which the chart passes on.
+PASSED_ON = {"configs.cm.oidc.config", "configs.params.server.insecure"}
+
+VARIANTS = [
+    SSO,
+    SSO | {"is_prod_cluster": True, "node_taints": {"a": "NoSchedule"}},
+    {"enable_eks_pod_identities": False, "argocd_ingress_enabled": False},
+]
+
+
+def unread(ours, defaults, path=""):
+    for key, value in ours.items():
+        if key not in defaults:
+            yield f"{path}{key}"
+        elif isinstance(value, dict) and defaults[key]:
+            yield from unread(value, defaults[key], f"{path}{key}.")
+
+
+def test_the_check_finds_a_misspelt_value():
+    assert list(unread({"a": {"c": 1}, "free": {"x": 1}}, {"a": {"b": 1}, "free": {}})) == ["a.c"]
+
+
+@pytest.mark.parametrize(
+    ("chart", "version_key", "version"),
+    [
+        ("karpenter", "kp_chart_version", "1.14.1"),
+        ("argo-cd", "argocd_chart_version", "10.1.1"),
+        ("argo-cd", "argocd_chart_version", "7.3.6"),
+    ],
+)
+def test_every_value_that_we_set_is_one_that_the_chart_reads(chart, version_key, version):
+    file = schemas() / "chart-values" / f"{chart}-{version}.yaml"
+    defaults = yaml.load(file.read_bytes(), yaml.CSafeLoader)
+    for keys in VARIANTS:
+        ours = chart_values(planned(**keys, **{version_key: version}), f"/{chart}")
+        assert set(unread(ours, defaults)) <= PASSED_ON

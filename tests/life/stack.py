@@ -1,0 +1,74 @@
+"""Drives a stack in a sandbox with the real Pulumi CLI, and keeps all that it prints."""
+
+import json
+import os
+from pathlib import Path
+
+from energon.sandbox.aws.control import Control
+
+
+def real_crds():
+    folder = os.environ.get("ENERGON_SCHEMAS")
+    return Path(folder) / "crds" if folder else None
+
+
+class Stack:
+    def __init__(self, sandbox, name="dev"):
+        self.sandbox = sandbox
+        self.name = name
+        self.aws = Control(sandbox.aws_url)
+        self.printed = ""
+
+    def run(self, *command, check=True):
+        result = self.sandbox.run(command, input="", capture_output=True, text=True, timeout=900)
+        self.printed += result.stdout + result.stderr
+        assert not (check and result.returncode), (result.stdout + result.stderr)[-4000:]
+        return result
+
+    def pulumi(self, *arguments, check=True):
+        return self.run("pulumi", *arguments, "--stack", self.name, check=check)
+
+    def up(self, check=True):
+        return self.pulumi("up", "--yes", "--skip-preview", check=check)
+
+    def destroy(self):
+        self.pulumi("destroy", "--yes", "--skip-preview")
+
+    def changes(self):
+        """What a preview would do: each resource's name, operation and changed properties."""
+        steps = json.loads(self.pulumi("preview", "--json").stdout)["steps"]
+        return [
+            (step["urn"].rpartition("::")[2], step["op"], sorted(step.get("detailedDiff") or []))
+            for step in steps
+            if step["op"] != "same"
+        ]
+
+    def resources(self):
+        return json.loads(self.pulumi("stack", "export").stdout)["deployment"].get("resources", [])
+
+    def outputs(self):
+        return json.loads(self.pulumi("stack", "output", "--json").stdout)
+
+    def kubectl(self, *arguments):
+        kubeconfig = Path(self.sandbox.env["KUBECONFIG"])
+        if not kubeconfig.exists():
+            kubeconfig.write_text(self.outputs()["kubeconfig"])
+        return json.loads(self.run("kubectl", *arguments, "--output", "json").stdout)
+
+    def state_files(self):
+        files = (self.sandbox.root / "backend").rglob("*")
+        return "".join(path.read_text() for path in files if path.is_file())
+
+    def assert_settled(self):
+        """No diff, and no drift: after a refresh, Pulumi still has nothing to change."""
+        assert self.changes() == []
+        before = {resource["urn"] for resource in self.resources()}
+        self.pulumi("refresh", "--yes", "--skip-preview")
+        assert {resource["urn"] for resource in self.resources()} == before
+        assert self.changes() == []
+
+    def assert_destroys_cleanly(self):
+        assert self.aws.inventory()
+        self.destroy()
+        assert self.resources() == []
+        assert self.aws.inventory() == []

@@ -1,0 +1,74 @@
+from tests.helpers import BARE, DEPLOYER, account, by_key, planned, refused
+
+OTHER = "arn:aws:iam::123456789012:role/ops/other"
+
+
+def live():
+    return account({"clusters": [{"name": "demo-dev", "tags": {"energon:cluster": "demo-dev"}}]})
+
+
+def creator_is_admin(plan):
+    return plan.one("Cluster").inputs["accessConfig"]["bootstrapClusterCreatorAdminPermissions"]
+
+
+def test_with_no_admins_the_creator_is_admin_and_is_not_named():
+    plan = planned(**BARE)
+    assert creator_is_admin(plan)
+    assert "deployer" not in str(plan.as_json())
+    assert (
+        "accessConfig.bootstrapClusterCreatorAdminPermissions" in plan.one("Cluster").ignore_changes
+    )
+
+
+def test_named_admins_get_entries_that_kubernetes_waits_for():
+    plan = planned(cluster_admins=[DEPLOYER, OTHER])
+    assert not creator_is_admin(plan)
+    assert plan.one("AccessEntry", "other").inputs["principalArn"] == OTHER
+    assert set(plan.all("AccessPolicyAssociation")) <= plan.before(
+        plan.one("Release", "karpenter-crd")
+    )
+
+
+def test_a_deployer_who_would_be_locked_out_is_told():
+    assert DEPLOYER in refused(account(), cluster_admins=[OTHER])["cluster_admins"]
+    assert OTHER in refused(account(), kubeconfig_role_arn=OTHER)["cluster_admins"]
+
+
+def test_a_role_for_the_kubeconfig_lets_another_deployer_in():
+    plan = planned(account(), cluster_admins=[OTHER], kubeconfig_role_arn=OTHER, **BARE)
+    assert f'"--role-arn", "{OTHER}"' in plan.outputs["kubeconfig"]
+
+
+def test_a_creator_who_would_get_a_second_entry_is_told():
+    errors = refused(account(), eks_access_entries={"me": {"principal_arn": DEPLOYER}})
+    assert "cluster_admins" in errors["eks_access_entries.me.principal_arn"]
+
+
+def test_naming_the_creator_later_does_not_duplicate_its_entry():
+    plan = planned(live(), cluster_admins=[DEPLOYER, OTHER], **BARE)
+    assert [entry.inputs["principalArn"] for entry in plan.all("AccessEntry")] == [OTHER]
+    assert len(plan.all("AccessPolicyAssociation")) == 2
+
+
+def test_a_role_that_only_previews_a_live_cluster_gets_a_warning():
+    plan = planned(live(), kubeconfig_role_arn=OTHER, **BARE)
+    assert "locked out" in by_key(plan.warnings)["cluster_admins"]
+
+
+def test_renaming_an_entrys_key_replaces_nothing():
+    def urns(key):
+        plan = planned(eks_access_entries={key: {"principal_arn": OTHER}}, **BARE)
+        return set(plan.by_urn)
+
+    assert urns("before") == urns("after")
+
+
+def test_a_key_policy_that_locks_out_its_author_is_refused():
+    errors = refused(account(), kms_key_enable_default_policy=False, kms_key_administrators=[OTHER])
+    assert DEPLOYER in errors["kms_key_administrators"]
+
+
+def test_a_version_that_has_ended_is_refused_unless_the_cluster_runs_it():
+    assert "no longer offered" in refused(eks_version="1.31")["eks_version"]
+    running = account({"clusters": [live().clusters[0].model_dump() | {"version": "1.31"}]})
+    assert "eks_version" in by_key(planned(running, eks_version="1.31", **BARE).warnings)
