@@ -34,6 +34,7 @@ _SERVICES_BY_SIGNING_NAME = {
     "tagging": "resourcegroupstaggingapi",
 }
 _FREE_REPEATS = 4
+_REMEMBERED_REPLIES = 1000
 
 
 class Gateway:
@@ -43,6 +44,7 @@ class Gateway:
         self._account = account
         self._lock = Condition()
         self._faults = Faults()
+        self._answered: dict[str | None, Response] = {}
         self._recent: deque[tuple[str, bytes]] = deque(maxlen=64)
         mend("ec2")
         seed_account(account)
@@ -57,8 +59,20 @@ class Gateway:
         with self._lock:
             if scope is None:
                 return self._control(environ, start_response)
-            response = self._answer(scope["service"], scope["region"], environ, body)
+            invocation = environ.get("HTTP_AMZ_SDK_INVOCATION_ID")
+            response = self._answered.get(invocation) or self._answer(
+                scope["service"], scope["region"], environ, body
+            )
+            self._remember(invocation, response)
         return response(environ, start_response)
+
+    def _remember(self, invocation: str | None, response: Response) -> None:
+        """On a busy machine, Go's client can drop a reply that comes before it has finished
+        writing, and call again. That retry gets the same reply, not a second resource."""
+        if invocation and response.status_code < 300:
+            self._answered[invocation] = response
+            if len(self._answered) > _REMEMBERED_REPLIES:
+                del self._answered[next(iter(self._answered))]
 
     def _pace(self, call: tuple[str, bytes]) -> None:
         """The provider polls without a pause, and would starve what it is waiting for."""
