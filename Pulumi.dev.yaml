@@ -14,3 +14,29 @@ config:
   energon:argocd_group_roles:
     platform-admins: admin
     developers: readonly
+  energon:argocd_applications:
+    platform:
+      repository: https://github.com/example/platform.git
+      path: clusters/dev
+
+  energon:karpenter_node_pools:
+    default: {}
+    arm-spot:
+      instance_families: [m7g, c7g]
+      capacity_types: [spot]
+      taints: {arm: NoSchedule}
+    gpu:
+      instance_families: [g5]
+      limits: {nvidia.com/gpu: 4}
+      taints: {nvidia.com/gpu: NoSchedule}
+
+  energon:enable_secrets_store_csi: true
+  energon:pod_identities:
+    reports:
+      namespace: reports
+      service_account: reports
+      policy_arns:
+        - arn:aws:iam::aws:policy/AWSXRayDaemonWriteAccess
+
+  energon:tags:
+    team: platform

@@ -3,6 +3,7 @@
 import pulumi
 
 from energon.config import ClusterConfig
+from energon.config.addon_kinds import VPC_CNI
 from energon.outputs import ClusterOutputs
 
 
@@ -33,8 +34,16 @@ class EnergonCluster(pulumi.ComponentResource, ClusterOutputs):
         identities = parts.Identities(config, plane)
         base = parts.Foundation(facts, keys, security, plane, kubernetes, identities)
 
+        efs = parts.FileSystem(site, config, base) if config.enable_efs else None
+        buckets = (
+            parts.Buckets(site, config, keys.by_purpose["s3"]) if config.enable_buckets else None
+        )
+        storage = parts.StorageClasses(site, config, base, efs)
+        workloads = parts.WorkloadIdentities(site, config, base)
+
         addons = parts.Addons(site, config, base)
-        before_compute = [*addons.install_before_compute(), *security.ready]
+        before_compute = [*addons.install_before_compute(), *security.ready, *keys.ready]
+        before_compute += parts.PodSubnets(site, base, addons.by_name.get(VPC_CNI)).ready
 
         groups = {
             nodes.group.name: parts.ManagedGroup(site, config, nodes, base, before_compute)
@@ -43,15 +52,19 @@ class EnergonCluster(pulumi.ComponentResource, ClusterOutputs):
         compute = [resource for group in groups.values() for resource in group.ready]
         system = [*compute, *addons.install_after(compute)]
 
-        controllers = list(system)
+        platform = [*system, *storage.ready, *workloads.ready]
+        if config.has_load_balancer_controller:
+            platform += parts.LoadBalancerController(site, config, base, system).ready
+        if facts.needs_gpu_plugin:
+            platform += parts.GpuPlugin(site, base, system).ready
         karpenter = None
         if config.has_karpenter:
             karpenter = parts.Karpenter(site, config, base, system)
-            controllers += [*karpenter.ready, *parts.NodePools(site, config, base, karpenter).ready]
+            platform += [*karpenter.ready, *parts.NodePools(site, config, base, karpenter).ready]
 
-        argocd = parts.ArgoCd(site, config, base, controllers) if config.enable_argocd else None
+        argocd = parts.ArgoCd(site, config, base, platform) if config.enable_argocd else None
 
-        built = parts.Built(base, access, addons, groups, karpenter, argocd)
+        built = parts.Built(base, access, addons, groups, efs, buckets, karpenter, argocd)
         self.outputs = parts.collect_outputs(config, built)
         self.register_outputs(self.outputs)
 

@@ -57,6 +57,11 @@ class ClusterOutputs:
     karpenter_node_iam_role_arn = _Optional("The role of Karpenter's nodes.")
     karpenter_queue_name = _Optional("Karpenter's interruption queue.")
 
+    kms_key_arns = _ByName("Our keys: `secrets`, `ebs`, `efs`, `s3` and `logs`.")
+    efs_file_system_id = _Optional("The file system.")
+    main_bucket_name = _Optional("The main bucket.")
+    logging_bucket_name = _Optional("The bucket of access logs.")
+
     argocd_url = _Optional("Where Argo CD answers.")
     argocd_sso_callback_url = _Optional("The sign-in redirect URI to register in Okta.")
     argocd_admin_password_command = _Optional("Prints the first password of `admin`.")

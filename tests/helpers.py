@@ -33,7 +33,17 @@ SSO = {
     "argocd_group_roles": {"admins": "admin"},
 }
 # Plans quickly, for tests that are about the control plane or the nodes.
-BARE = {"enable_karpenter": False, "enable_argocd": False}
+BARE = dict.fromkeys(
+    (
+        "enable_karpenter",
+        "enable_argocd",
+        "enable_efs",
+        "enable_buckets",
+        "enable_observability",
+        "enable_load_balancer_controller",
+    ),
+    False,
+)
 
 AMI = "ami-0123456789abcdef0"
 DEPLOYER = "arn:aws:iam::123456789012:role/deployer"

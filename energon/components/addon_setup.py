@@ -6,13 +6,18 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import pulumi
+from pulumi import Output
 
 from energon.components.foundation import Foundation
 from energon.components.identities import Rights
+from energon.components.logs import create_log_group
 from energon.components.part import Part
-from energon.config.addon_kinds import COREDNS, VPC_CNI
+from energon.config import addon_kinds as kinds
 from energon.config.layout import Layout
-from energon.policies import networking
+from energon.config.versions import numbers
+from energon.lookups.pod_network import CUSTOM_NETWORKING
+from energon.policies import keys, networking
+from energon.policies.document import policy
 
 
 @dataclass(frozen=True)
@@ -20,12 +25,15 @@ class Setup:
     configuration: dict[str, Any] = field(default_factory=dict)
     rights: Rights | None = None
     needs: list[pulumi.Resource] = field(default_factory=list)
-    own_tolerations: list[dict[str, str]] = field(default_factory=list)
+    own_tolerations: list[dict[str, Any]] = field(default_factory=list)
     """The add-on's defaults, which a list of ours would replace."""
 
 
 def _vpc_cni(part: Part, config: Layout, base: Foundation) -> Setup:
     environment = {"ADDITIONAL_ENI_TAGS": json.dumps(part.site.tags(), sort_keys=True)}
+    if base.facts.pod_network.is_custom:
+        environment[CUSTOM_NETWORKING] = "true"
+        environment["ENI_CONFIG_LABEL_DEF"] = "topology.kubernetes.io/zone"
     if config.ip_family == "ipv6":
         rights = Rights(inline=networking.cni_for_ipv6(part.site.place))
     else:
@@ -38,7 +46,64 @@ def _coredns(part: Part, config: Layout, base: Foundation) -> Setup:
     return Setup(own_tolerations=[control_plane])
 
 
+def _ebs_csi(part: Part, config: Layout, base: Foundation) -> Setup:
+    return Setup(
+        {"controller": {"extraVolumeTags": part.site.tags()}},
+        Rights(
+            ["service-role/AmazonEBSCSIDriverPolicy"],
+            inline=policy(*keys.attach_volumes([base.keys.ebs.arn])),
+        ),
+    )
+
+
+def _efs_csi(part: Part, config: Layout, base: Foundation) -> Setup:
+    return Setup(rights=Rights(["service-role/AmazonEFSCSIDriverPolicy"]))
+
+
+def _observability(part: Part, config: Layout, base: Foundation) -> Setup:
+    prefix = f"/aws/containerinsights/{part.site.cluster_name}"
+    log_groups: list[pulumi.Resource] = [
+        create_log_group(part, f"{prefix}/{name}", config, base.keys)
+        for name in ("application", "dataplane", "performance", "host")
+    ]
+    configuration: dict[str, Any] = {"containerLogs": {"enabled": True}}
+    # Left alone it injects agents into every workload. Before v4 it neither does nor knows the key.
+    if numbers(base.facts.addon_versions[kinds.OBSERVABILITY].removeprefix("v")) >= (4,):
+        signals = {"autoMonitor": {"monitorAllServices": False}}
+        configuration["manager"] = {"applicationSignals": signals}
+    rights = Rights(["CloudWatchAgentServerPolicy", "AWSXrayWriteOnlyAccess"])
+    return Setup(configuration, rights, log_groups)
+
+
+def _external_dns(part: Part, config: Layout, base: Foundation) -> Setup:
+    if (zone := base.facts.zone) is None:
+        return Setup()
+    configuration = {
+        "sources": ["ingress", "service"],
+        "domainFilters": [zone.name],
+        # Another zone of the same name is beyond its rights, and one refusal stops every sync.
+        "extraArgs": [Output.concat("--zone-id-filter=", zone.id)],
+        # It changes and deletes only the records that carry this ID.
+        "txtOwnerId": part.site.physical_name("dns"),
+        "policy": "sync",
+        "triggerLoopOnEvent": True,
+    }
+    place = part.site.place
+    rights = Output.from_input(zone.id).apply(lambda found: networking.external_dns(place, found))
+    return Setup(configuration, Rights(inline=rights))
+
+
+def _secrets_store(part: Part, config: Layout, base: Foundation) -> Setup:
+    # It reads secrets with each workload's own role, so it has none.
+    return Setup({"secrets-store-csi-driver": {"syncSecret": {"enabled": True}}})
+
+
 SETUPS: dict[str, Callable[[Part, Layout, Foundation], Setup]] = {
-    VPC_CNI: _vpc_cni,
-    COREDNS: _coredns,
+    kinds.VPC_CNI: _vpc_cni,
+    kinds.COREDNS: _coredns,
+    kinds.EBS_CSI: _ebs_csi,
+    kinds.EFS_CSI: _efs_csi,
+    kinds.OBSERVABILITY: _observability,
+    kinds.EXTERNAL_DNS: _external_dns,
+    kinds.SECRETS_STORE: _secrets_store,
 }

@@ -7,12 +7,15 @@ import pulumi
 import pulumi_kubernetes as k8s
 
 from energon.components import charts, okta
+from energon.components.argocd_ingress import create_ingress
 from energon.components.foundation import Foundation
 from energon.components.part import Part, Site
+from energon.config.argocd import Application
 from energon.config.documents import merged
 from energon.config.layout import Layout
 
 NAMESPACE = charts.ARGO_CD.namespace
+_CASCADE = "resources-finalizer.argocd.argoproj.io"
 
 
 class ArgoCd(Part):
@@ -47,28 +50,76 @@ class ArgoCd(Part):
             needs.append(secret)
             layers.append(okta.chart_values(config, client_secret))
 
+        if config.has_argocd_ingress:
+            values, rules = create_ingress(self, config, base)
+            layers.append(values)
+            needs += rules
+        if config.is_prod_cluster:
+            layers.append(_high_availability(config))
+
         self.release = kubernetes.release(
             self,
             charts.ARGO_CD,
             config.argocd_chart_version,
-            merged(*layers, config.argocd_values),
+            merged(*layers),
             needs,
+            overrides=config.argocd_values,
             name="argocd",
         )
         self.ready = [self.release]
+        for name, application in sorted(config.argocd_applications.items()):
+            kubernetes.custom_resource(
+                self,
+                "argoproj.io/v1alpha1",
+                "Application",
+                # With the finalizer, its load balancers and volumes go before their controllers.
+                {"name": name, "namespace": NAMESPACE, "finalizers": [_CASCADE]},
+                _application(name, application),
+                self.ready,
+                custom_timeouts=pulumi.CustomTimeouts(delete="30m"),
+            )
         self.register_outputs({})
 
 
 def _values(config: Layout) -> dict[str, Any]:
-    shared: dict[str, Any] = {
-        "domain": config.argocd_host,
-        "nodeSelector": {"kubernetes.io/os": "linux"},
-    }
-    if config.system_tolerations:
-        shared["tolerations"] = config.system_tolerations
     return {
         # Gives the names that Argo CD's own docs and CLI expect, such as argocd-server.
         "fullnameOverride": "argocd",
-        "global": shared,
+        "global": {
+            "domain": config.argocd_host,
+            "nodeSelector": {"kubernetes.io/os": "linux"},
+            "tolerations": config.system_tolerations or None,
+        },
         "dex": {"enabled": False},
+    }
+
+
+def _high_availability(config: Layout) -> dict[str, Any]:
+    # Redis is a chart of its own, which does not read the global values.
+    placement = {"tolerations": config.system_tolerations}
+    two = {"replicas": 2, "pdb": {"enabled": True, "maxUnavailable": 1}}
+    return {
+        "redis-ha": {"enabled": True, **placement, "haproxy": placement},
+        "server": two,
+        "repoServer": two,
+        "applicationSet": two,
+    }
+
+
+def _application(name: str, application: Application) -> dict[str, Any]:
+    return {
+        "project": "default",
+        "source": {
+            "repoURL": application.repository,
+            "path": application.path,
+            "targetRevision": application.revision,
+        },
+        "destination": {
+            "server": "https://kubernetes.default.svc",
+            "namespace": application.namespace or name,
+        },
+        "syncPolicy": {
+            "automated": {"prune": True, "selfHeal": True},
+            "syncOptions": ["CreateNamespace=true"],
+        },
     }

@@ -1,6 +1,6 @@
-"""The Helm charts that we install, and where they come from."""
+"""The Helm charts that we install, and where they and their images come from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -8,8 +8,41 @@ class Chart:
     name: str
     repository: str
     namespace: str
+    images: dict[str, str] = field(default_factory=dict)
+    """The path of each value that names an image, and that image without its registry."""
+    version: str = ""
+    """Where no config key chooses it."""
 
 
 KARPENTER_CRDS = Chart("karpenter-crd", "oci://public.ecr.aws/karpenter", "kube-system")
-KARPENTER = Chart("karpenter", "oci://public.ecr.aws/karpenter", "kube-system")
-ARGO_CD = Chart("argo-cd", "https://argoproj.github.io/argo-helm", "argocd")
+KARPENTER = Chart(
+    "karpenter",
+    "oci://public.ecr.aws/karpenter",
+    "kube-system",
+    {"controller.image.repository": "karpenter/controller"},
+)
+ARGO_CD = Chart(
+    "argo-cd",
+    "https://argoproj.github.io/argo-helm",
+    "argocd",
+    {
+        "global.image.repository": "argoproj/argocd",
+        "redis.image.repository": "docker/library/redis",
+        "redis-ha.image.repository": "docker/library/redis",
+        "redis-ha.haproxy.image.repository": "docker/library/haproxy",
+    },
+)
+LOAD_BALANCER_CONTROLLER = Chart(
+    "aws-load-balancer-controller",
+    "https://aws.github.io/eks-charts",
+    "kube-system",
+    {"image.repository": "eks/aws-load-balancer-controller"},
+    "3.5.0",
+)
+NVIDIA_DEVICE_PLUGIN = Chart(
+    "nvidia-device-plugin",
+    "https://nvidia.github.io/k8s-device-plugin",
+    "kube-system",
+    {"image.repository": "nvidia/k8s-device-plugin"},
+    "0.19.3",
+)

@@ -18,8 +18,15 @@ class ClusterRole(Part):
                 self,
                 "cluster",
                 trust.control_plane(),
-                aws_policies=["AmazonEKSClusterPolicy"],
+                aws_policies=_policies(config),
                 tags=config.eks_cluster_tags,
                 name=config.iam_role_name,
             )
         self.register_outputs({})
+
+
+def _policies(config: Layout) -> list[str]:
+    policies = ["AmazonEKSClusterPolicy"]
+    if config.cni_switch("ENABLE_POD_ENI"):
+        policies.append("AmazonEKSVPCResourceController")
+    return policies

@@ -12,7 +12,6 @@ from energon.components.foundation import Foundation
 from energon.components.identities import Rights
 from energon.components.part import Part, Site
 from energon.components.roles import NODE_POLICIES, create_instance_profile, create_role
-from energon.config.documents import merged
 from energon.config.layout import Layout
 from energon.policies import trust
 from energon.policies.karpenter import controller
@@ -68,19 +67,24 @@ class Karpenter(Part):
             self,
             charts.KARPENTER,
             version,
-            merged(self._values(config, base), config.karpenter_values),
+            self._values(config, base),
             needs,
+            overrides=config.karpenter_values,
             skip_crds=True,
         )
         self.ready = [self.release]
         self.register_outputs({})
 
     def _values(self, config: Layout, base: Foundation) -> dict[str, Any]:
-        values: dict[str, Any] = {
+        return {
             "settings": {
                 "clusterName": base.plane.cluster.name,
                 "clusterEndpoint": base.plane.cluster.endpoint,
                 "interruptionQueue": self.queue.name,
+                "reservedENIs": "1" if base.facts.pod_network.is_custom else "0",
+                # Without the pricing API, it uses the prices that it was built with.
+                "isolatedVPC": base.facts.network.is_closed
+                or self.site.place.partition == "aws-us-gov",
             },
             "serviceAccount": self.identity.chart_values,
             "controller": {
@@ -89,7 +93,5 @@ class Karpenter(Part):
                     "limits": {"memory": "1Gi"},
                 }
             },
+            "tolerations": config.system_tolerations or None,
         }
-        if config.system_tolerations:
-            values["tolerations"] = config.system_tolerations
-        return values

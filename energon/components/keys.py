@@ -25,6 +25,14 @@ class Keys(Part):
         self.secrets = self._key("secrets", keys.for_control_plane(cluster_role.arn))
         self.ebs = self._key("ebs", keys.through_service(place, "ec2"))
 
+        # Made even for an unencrypted file system: one that was encrypted before still needs it.
+        if config.enable_efs:
+            self._key("efs", keys.through_service(place, "elasticfilesystem"))
+        if config.enable_buckets:
+            self._key("s3", keys.through_service(place, "s3"))
+        if config.ami_kms_key_arn is not None and config.node_groups:
+            self.ready = [self._let_auto_scaling_use(config.ami_kms_key_arn)]
+
         log_groups = [f"/aws/eks/{cluster}/*", f"/aws/containerinsights/{cluster}/*"]
         self.logs_arn: Input[str] = (
             config.cloudwatch_log_group_kms_key_id
@@ -51,3 +59,21 @@ class Keys(Part):
             opts=self.options(),
         )
         return key
+
+    def _let_auto_scaling_use(self, key_arn: Input[str]) -> aws.kms.Grant:
+        """Only a grant can give a service-linked role another account's key."""
+        role = "role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling"
+        operations = "Decrypt Encrypt ReEncryptFrom ReEncryptTo GenerateDataKey "
+        operations += "GenerateDataKeyWithoutPlaintext DescribeKey CreateGrant"
+        place = self.site.place
+        return aws.kms.Grant(
+            self.child("image"),
+            name=self.site.physical_name("image"),
+            key_id=key_arn,
+            grantee_principal=place.arn("iam", role),
+            operations=operations.split(),
+            # Revoking is the key owner's right. Retiring can be ours.
+            retiring_principal=place.arn("iam", "root"),
+            retire_on_delete=True,
+            opts=self.options(),
+        )

@@ -12,7 +12,7 @@ from energon.components.charts import Chart
 from energon.components.control_plane import ControlPlane
 from energon.components.part import Part, Site
 from energon.components.security_groups import SecurityGroups
-from energon.config.documents import present
+from energon.config.documents import merged, nested, present
 from energon.config.layout import Layout
 
 _RELEASE_TIMEOUT_SECONDS = 900
@@ -60,10 +60,16 @@ class Kubernetes(Part):
         values: Mapping[str, Any],
         depends_on: Iterable[pulumi.Resource],
         *,
+        overrides: Mapping[str, Any] | None = None,
         name: str | None = None,
         skip_crds: bool = False,
     ) -> k8s.helm.v3.Release:
-        repository = chart.repository
+        repository = self._config.mirrored_repository(chart.name) or chart.repository
+        images = [
+            nested(path, mirrored)
+            for path, image in chart.images.items()
+            if (mirrored := self._config.mirrored_image(image))
+        ]
         is_oci = repository.startswith("oci://")
         return k8s.helm.v3.Release(
             part.child(chart.name),
@@ -72,7 +78,7 @@ class Kubernetes(Part):
             chart=f"{repository}/{chart.name}" if is_oci else chart.name,
             repository_opts=None if is_oci else {"repo": repository},
             version=version,
-            values=values,
+            values=merged(*images, present(values), overrides or {}),
             skip_crds=skip_crds,
             timeout=_RELEASE_TIMEOUT_SECONDS,
             max_history=10,

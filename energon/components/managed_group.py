@@ -7,7 +7,7 @@ import pulumi_aws as aws
 
 from energon.components.foundation import Foundation
 from energon.components.launch_template import create_launch_template
-from energon.components.part import Part, Site
+from energon.components.part import Part, Site, label_of
 from energon.components.roles import NODE_POLICIES, create_role
 from energon.config.layout import Layout
 from energon.config.naming import shortened
@@ -67,7 +67,7 @@ class ManagedGroup(Part):
                 "desired_size": group.desired_size,
             },
             update_config={"max_unavailable_percentage": 33},
-            labels=settings.labels or None,
+            labels=nodes.labels or None,
             taints=[
                 {
                     "key": taint.key,
@@ -80,6 +80,14 @@ class ManagedGroup(Part):
             opts=self.options([*after, *self.role.ready]),
         )
         self.autoscaling_group_name = self.node_group.resources[0].autoscaling_groups[0].name
+        # EKS passes none of the group's tags on.
+        for key, value in tags.items():
+            aws.autoscaling.Tag(
+                self.child(label_of(key)),
+                autoscaling_group_name=self.autoscaling_group_name,
+                tag={"key": key, "value": value, "propagate_at_launch": False},
+                opts=self.options(),
+            )
         self.ready = [self.node_group]
         self.register_outputs({})
 

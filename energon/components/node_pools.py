@@ -11,6 +11,7 @@ from energon.components.part import Part, Site
 from energon.config.karpenter import NodePool
 from energon.config.layout import Layout
 from energon.lookups.network import ids_of
+from energon.lookups.pod_network import POD_CAP
 from energon.lookups.pools import Pool
 
 # Deleting either waits until every node of the pool is drained and gone.
@@ -65,6 +66,8 @@ class NodePools(Part):
                 "httpPutResponseHopLimit": 1,
                 "httpTokens": "required",
             },
+            # Karpenter counts addresses itself, but does not know about prefixes.
+            "kubelet": {"maxPods": POD_CAP} if base.facts.pod_network.has_prefixes else None,
             "blockDeviceMappings": _disks(pool, base),
             "userData": userdata.render(pool.boot, userdata.ANY_CLUSTER) or None,
             "tags": self.site.tags(config.karpenter_tags, name=name),
@@ -140,7 +143,7 @@ def _node_pool(pool: Pool) -> dict[str, Any]:
     ]
     return {
         "template": {
-            "metadata": {"labels": settings.labels} if settings.labels else None,
+            "metadata": {"labels": pool.labels} if pool.labels else None,
             "spec": {
                 "nodeClassRef": {
                     "group": "karpenter.k8s.aws",

@@ -1,31 +1,29 @@
 """The values of the cluster's outputs."""
 
-from dataclasses import dataclass
 from typing import Any
 
-from energon.components.access import Access
-from energon.components.addons import Addons
-from energon.components.argocd import NAMESPACE, ArgoCd
-from energon.components.foundation import Foundation
-from energon.components.karpenter import Karpenter
-from energon.components.managed_group import ManagedGroup
+from energon.components.argocd import NAMESPACE
+from energon.components.built import Built
+from energon.components.energon_kube_outputs import energon_kube_outputs
 from energon.config.layout import Layout
 from energon.lookups.network import ids_of
 
 
-@dataclass(frozen=True)
-class Built:
-    base: Foundation
-    access: Access
-    addons: Addons
-    groups: dict[str, ManagedGroup]
-    karpenter: Karpenter | None
-    argocd: ArgoCd | None
-
-
 def collect_outputs(config: Layout, built: Built) -> dict[str, Any]:
     """Only those of the parts that are switched on."""
-    return _cluster(built) | _network(built) | _compute(built) | _argocd(config, built)
+    ours = _cluster(built) | _network(built) | _compute(built) | _storage(built)
+    return ours | _argocd(config, built) | energon_kube_outputs(built)
+
+
+def _storage(built: Built) -> dict[str, Any]:
+    keys = built.base.keys.by_purpose
+    outputs: dict[str, Any] = {"kms_key_arns": {purpose: key.arn for purpose, key in keys.items()}}
+    if built.file_system:
+        outputs["efs_file_system_id"] = built.file_system.file_system.id
+    if built.buckets:
+        outputs["main_bucket_name"] = built.buckets.main.bucket
+        outputs["logging_bucket_name"] = built.buckets.logs.bucket
+    return outputs
 
 
 def _cluster(built: Built) -> dict[str, Any]:
@@ -68,7 +66,7 @@ def _network(built: Built) -> dict[str, Any]:
 
 def _compute(built: Built) -> dict[str, Any]:
     outputs: dict[str, Any] = {
-        "node_iam_role_arns": {name: group.role.arn for name, group in built.groups.items()}
+        "node_iam_role_arns": {name: group.role.arn for name, group in built.managed_groups.items()}
     }
     if built.karpenter:
         outputs["karpenter_iam_role_arn"] = built.karpenter.identity.role.arn

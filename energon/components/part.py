@@ -70,6 +70,11 @@ class Part(pulumi.ComponentResource):
         return self.options(depends_on, protect=self.site.protect or None, **options)
 
 
+def label_of(text: str) -> str:
+    """Text for a resource's name. Two colons would end a field of its URN."""
+    return re.sub(r"^arn:[^:]*:iam::", "", text).replace("::", ":~")
+
+
 def labelled(values: Iterable[_T], owner: str = "") -> dict[str, _T]:
     """Names for the resources that a list makes.
 
@@ -80,8 +85,7 @@ def labelled(values: Iterable[_T], owner: str = "") -> dict[str, _T]:
     outputs = 0
     for value in values:
         if isinstance(value, str):
-            # A URN's fields are separated by two colons.
-            named[re.sub(r"^arn:[^:]*:iam::", "", value).replace("::", ":~")] = value
+            named[label_of(value)] = value
         else:
             outputs += 1
             named[f"{owner}#{outputs}"] = value

@@ -5,6 +5,7 @@ Mode's nodes carry. Our nodes do not: only one group on a node may have the clus
 """
 
 import pulumi
+import pulumi_aws as aws
 from pulumi import Input
 
 from energon.components.firewall import (
@@ -16,7 +17,7 @@ from energon.components.firewall import (
     source_peers,
     tcp,
 )
-from energon.components.part import Part, Site
+from energon.components.part import Part, Site, label_of
 from energon.config.layout import Layout
 from energon.lookups.network import Vpc
 
@@ -50,6 +51,17 @@ class SecurityGroups(Part):
         config = self._config
         self.primary = Firewall(self, "primary", primary_group_id)
         self.nodes: Firewall = self.own_nodes or self.primary
+
+        self.of_pods = [self.nodes]
+        """The groups that pods carry."""
+        for key, value in self.site.tags().items():
+            aws.ec2.Tag(
+                self.child("primary", label_of(key)),
+                resource_id=primary_group_id,
+                key=key,
+                value=value,
+                opts=self.options(),
+            )
 
         # The user's come first, so that their descriptions win where we have the same rule.
         self.cluster.allow_configured(config.security_group_additional_rules, self.nodes.peer)

@@ -2,8 +2,10 @@
 
 from energon.config.access import AccessEntry, AccessScope, PolicyAssociation
 from energon.config.addons import Addon, AddonIdentity, Timeouts
+from energon.config.argocd import Application
 from energon.config.cluster import ClusterConfig
 from energon.config.control_plane import UpgradePolicy, ZonalShift
+from energon.config.identities import PodIdentity
 from energon.config.karpenter import Budget, Disruption, NodePool
 from energon.config.network import SubnetPatterns
 from energon.config.problems import ConfigError, Problem
@@ -15,6 +17,7 @@ __all__ = [
     "AccessScope",
     "Addon",
     "AddonIdentity",
+    "Application",
     "Budget",
     "ClusterConfig",
     "ClusterRule",
@@ -22,6 +25,7 @@ __all__ = [
     "Disruption",
     "NodePool",
     "NodeRule",
+    "PodIdentity",
     "PolicyAssociation",
     "Problem",
     "Sources",

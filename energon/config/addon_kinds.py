@@ -6,6 +6,11 @@ VPC_CNI = "vpc-cni"
 KUBE_PROXY = "kube-proxy"
 POD_IDENTITY_AGENT = "eks-pod-identity-agent"
 COREDNS = "coredns"
+EBS_CSI = "aws-ebs-csi-driver"
+EFS_CSI = "aws-efs-csi-driver"
+OBSERVABILITY = "amazon-cloudwatch-observability"
+EXTERNAL_DNS = "external-dns"
+SECRETS_STORE = "aws-secrets-store-csi-driver-provider"
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,25 @@ ADDON_KINDS = {
     KUBE_PROXY: AddonKind(False, before_compute=True),
     POD_IDENTITY_AGENT: AddonKind(False, before_compute=True),
     COREDNS: AddonKind(True, tolerations=("tolerations",)),
+    EBS_CSI: AddonKind(
+        True,
+        service_account=("kube-system", "ebs-csi-controller-sa"),
+        tolerations=("controller.tolerations",),
+    ),
+    EFS_CSI: AddonKind(
+        True,
+        service_account=("kube-system", "efs-csi-controller-sa"),
+        tolerations=("controller.tolerations",),
+    ),
+    OBSERVABILITY: AddonKind(
+        True,
+        service_account=("amazon-cloudwatch", "cloudwatch-agent"),
+        tolerations=("manager.tolerations",),
+    ),
+    EXTERNAL_DNS: AddonKind(
+        True, service_account=("external-dns", "external-dns"), tolerations=("tolerations",)
+    ),
+    SECRETS_STORE: AddonKind(False),
     "metrics-server": AddonKind(True, tolerations=("tolerations",)),
     "snapshot-controller": AddonKind(True, tolerations=("tolerations",)),
     "kube-state-metrics": AddonKind(True, tolerations=("tolerations",)),

@@ -8,10 +8,21 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from energon.config.documents import Document
 from energon.config.general import GeneralConfig
 from energon.config.messages import Concealed
-from energon.config.model import rule
+from energon.config.model import Model, rule
 from energon.config.naming import shortened
 from energon.config.problems import Problems, refuse, warn
-from energon.config.types import ChartVersion, Choice, Deferred, MaybeOutput, Text, matching
+from energon.config.security_groups import Sources
+from energon.config.types import (
+    ChartVersion,
+    Choice,
+    Deferred,
+    KubernetesName,
+    MaybeOutput,
+    Text,
+    arn_of,
+    matching,
+    without_credentials,
+)
 
 PORT_FORWARD_HOST = "localhost:8080"
 _LABEL = r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"
@@ -65,6 +76,36 @@ _ClientSecret = Annotated[
 _SecretName = Annotated[
     Text, matching(r"[\w/+=.@:-]{1,2048}", "must be a Secrets Manager secret's name or ARN")
 ]
+_ZoneId = Annotated[
+    MaybeOutput,
+    Deferred(Annotated[Text, matching(r"Z[A-Z0-9]{1,31}", "must be an ID such as Z0123456789ABC")]),
+]
+_CertificateArn = Annotated[
+    MaybeOutput,
+    arn_of("acm", r"certificate/[\w-]+", "arn:aws:acm:us-east-1:123456789012:certificate/ID"),
+]
+_Bucket = Annotated[
+    Text,
+    matching(r"[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]", "must be a bucket's name, not its ARN or URL"),
+]
+_Repository = Annotated[
+    Text,
+    matching(
+        r"(https?|ssh|oci)://\S+|[\w.-]+@[\w.-]+:\S+",
+        "must be a Git URL such as https://github.com/example/platform.git",
+    ),
+    BeforeValidator(without_credentials),
+]
+_RelativePath = Annotated[Text, matching(r"[^/].*", "must be relative to the repository's root")]
+
+
+class Application(Model):
+    repository: _Repository = Field(description="A Git URL. Argo CD must be able to read it.")
+    path: _RelativePath = Field(default=".", description="The folder of manifests.")
+    revision: Text = Field(default="HEAD", description="A branch, tag or commit.")
+    namespace: KubernetesName | None = Field(
+        default=None, description="For manifests that name none. Unset: the application's name."
+    )
 
 
 class ArgoCdConfig(GeneralConfig):
@@ -77,6 +118,18 @@ class ArgoCdConfig(GeneralConfig):
     )
     argocd_ingress_enabled: bool = Field(
         default=True, description="False: reach it by port-forward, with no zone or certificate."
+    )
+    argocd_access: Sources | None = Field(
+        default=None, description="Who may reach its load balancer on 443. Unset: the VPC."
+    )
+    route53_zone_id: _ZoneId | None = Field(
+        default=None, description="The hosted zone. Unset: the one named `domain_name`."
+    )
+    argocd_certificate_arn: _CertificateArn | None = Field(
+        default=None, description="An ACM certificate. Unset: one of `domain_name`'s is looked up."
+    )
+    load_balancer_log_bucket: _Bucket | None = Field(
+        default=None, description="An existing bucket for its load balancer's access logs."
     )
     argocd_use_sso: bool = Field(default=False, description="Sign in through Okta.")
     okta_issuer: _Issuer | None = Field(default=None, description="Okta's authorization server.")
@@ -93,6 +146,12 @@ class ArgoCdConfig(GeneralConfig):
     argocd_group_roles: dict[
         Annotated[Text, Field(min_length=1, max_length=255)], Choice[Literal["admin", "readonly"]]
     ] = Field(default={}, description="Okta group to `admin` or `readonly`.")
+    argocd_applications: Annotated[dict[KubernetesName, Application], Field(max_length=100)] = (
+        Field(
+            default={},
+            description="What Argo CD syncs first. Removing one deletes what it deployed.",
+        )
+    )
     argocd_values: Document = Field(default={}, description="Merged over our chart values.")
 
     @property
@@ -102,6 +161,14 @@ class ArgoCdConfig(GeneralConfig):
     @property
     def has_argocd_ingress(self) -> bool:
         return self.enable_argocd and self.argocd_ingress_enabled
+
+    @property
+    def has_redis_ha(self) -> bool:
+        chosen = self.argocd_values.get("redis-ha")
+        is_on = chosen.get("enabled") if isinstance(chosen, dict) else None
+        return self.enable_argocd and (
+            self.is_prod_cluster if is_on is None else is_on is not False
+        )
 
     @property
     def argocd_host(self) -> str:

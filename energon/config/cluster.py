@@ -3,12 +3,20 @@
 from collections.abc import Mapping
 from typing import Any, Self
 
-from energon.config.addon_kinds import COREDNS, KUBE_PROXY, POD_IDENTITY_AGENT, VPC_CNI
+from energon.config.addon_kinds import (
+    ADDON_KINDS,
+    COREDNS,
+    EBS_CSI,
+    KUBE_PROXY,
+    POD_IDENTITY_AGENT,
+    VPC_CNI,
+)
 from energon.config.addons import comes_before_compute
 from energon.config.layout import Layout
 from energon.config.model import rule, run_rules
-from energon.config.problems import Problems, refuse, settle
+from energon.config.problems import Problems, refuse, settle, warn
 from energon.config.stack import load_stack_config
+from energon.config.tags import survives_plain_yaml
 
 
 class ClusterConfig(Layout):
@@ -77,4 +85,69 @@ class ClusterConfig(Layout):
                 f"{key}.before_compute",
                 "is false, but the CNI gets its role from the agent, so no node would get ready. "
                 "Remove it.",
+            )
+
+    @rule
+    def _ingress_has_its_controllers(self) -> Problems:
+        if self.has_argocd_ingress and not self.has_load_balancer_controller:
+            yield refuse(
+                "enable_load_balancer_controller",
+                "is false, so Argo CD would get no load balancer. Remove it, or set "
+                "argocd_ingress_enabled to false.",
+            )
+        if self.has_argocd_ingress and self.domain_name and not self.has_external_dns:
+            message = f"is false, so the record for {self.argocd_host} is yours to make."
+            yield warn("enable_external_dns", message)
+        if self.is_set("enable_external_dns") and self.enable_external_dns and not self.domain_name:
+            yield refuse("domain_name", "is required when enable_external_dns is true.")
+
+    @rule
+    def _load_balancers_can_be_tagged(self) -> Problems:
+        for key, value in self.tags.items():
+            if self.has_load_balancer_controller and not survives_plain_yaml(key, value):
+                message = "is left off load balancers: their controller's chart breaks on it."
+                yield warn(f"tags.{key}", message)
+
+    @rule
+    def _one_default_storage_class(self) -> Problems:
+        driver = self.installed_addons.get(EBS_CSI)
+        own_class = driver.configuration_values.get("defaultStorageClass") if driver else None
+        if isinstance(own_class, dict) and own_class.get("enabled"):
+            yield refuse(
+                f"addons.{EBS_CSI}.configuration_values",
+                "turns on defaultStorageClass, a second default that is not encrypted. Remove it.",
+            )
+
+    @rule
+    def _one_role_a_service_account(self) -> Problems:
+        taken = {
+            ADDON_KINDS[name].service_account: f"the add-on {name}"
+            for name in self.installed_addons.keys() & ADDON_KINDS.keys()
+        }
+        if self.has_karpenter:
+            taken["kube-system", "karpenter"] = "Karpenter"
+        if self.has_load_balancer_controller:
+            taken["kube-system", "aws-load-balancer-controller"] = "the load balancer controller"
+        for name, workload in self.pod_identities.items():
+            account = (workload.namespace, workload.service_account)
+            if account in taken:
+                message = f"{'/'.join(account)} already has a role, from {taken[account]}."
+                yield refuse(f"pod_identities.{name}.service_account", message)
+            taken[account] = f"pod_identities.{name}"
+
+    @rule
+    def _replicas_have_nodes_to_spread_over(self) -> Problems:
+        replicas = self.karpenter_values.get("replicas", 2)
+        needs = {
+            "Karpenter's replicas": replicas if self.has_karpenter and type(replicas) is int else 0,
+            "highly available Argo CD, which is_prod_cluster turns on,": 3 * self.has_redis_ha,
+            "CoreDNS and the controllers": 1,
+        }
+        user, least = max(needs.items(), key=lambda need: need[1])
+        groups = self.node_groups
+        if groups and (count := sum(group.desired_size for group in groups)) < least:
+            yield refuse(
+                groups[0].key("desired_size"),
+                f"gives {count} system nodes, and {user} must have {least}, or pods stay pending "
+                "until the install times out. Raise it.",
             )

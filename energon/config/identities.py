@@ -1,9 +1,35 @@
 """How pods get IAM roles."""
 
+import json
+from typing import Annotated
+
 from pydantic import Field
 
-from energon.config.model import Model
+from energon.config.documents import Document
+from energon.config.model import Model, rule
+from energon.config.problems import Problems, refuse
 from energon.config.tags import Tags
+from energon.config.types import Distinct, KubernetesName, Name, PolicyArn, ServiceAccountName
+
+_LONGEST_INLINE_POLICY = 10_240
+
+
+class PodIdentity(Model):
+    namespace: KubernetesName = Field(description="The workload's namespace.")
+    service_account: ServiceAccountName = Field(description="Its service account.")
+    policy_arns: Annotated[Distinct[PolicyArn], Field(max_length=20)] = Field(
+        default=[], description="Managed policies for its role."
+    )
+    inline_policy: Document = Field(default={}, description="An IAM policy, as a mapping or JSON.")
+
+    @rule
+    def _policy_is_one(self) -> Problems:
+        policy = self.inline_policy
+        if policy and not ("Statement" in policy and set(policy) <= {"Version", "Id", "Statement"}):
+            yield refuse("inline_policy", "must be an IAM policy, with only Version and Statement.")
+        size = len("".join(json.dumps(policy, default=lambda _: "").split()))
+        if size > _LONGEST_INLINE_POLICY:
+            yield refuse("inline_policy", f"has {size} characters, and IAM takes 10240. Split it.")
 
 
 class IdentityConfig(Model):
@@ -11,6 +37,9 @@ class IdentityConfig(Model):
 
     enable_eks_pod_identities: bool = Field(
         default=True, description="False: the same roles, through IRSA."
+    )
+    pod_identities: Annotated[dict[Name, PodIdentity], Field(max_length=500)] = Field(
+        default={}, description="Roles for your workloads, by a name of your choice."
     )
     pod_identity_tags: Tags = Field(
         default={}, description="Tags for the roles and associations of controllers and workloads."

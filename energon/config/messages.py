@@ -37,6 +37,10 @@ class Concealed(str):
     """Text that no message may repeat."""
 
 
+class HiddenValueError(ValueError):
+    """Refuses a value that turned out to hold a secret."""
+
+
 def _shown(value: object) -> str | None:
     if isinstance(value, Concealed) or not isinstance(value, str | int | float):
         return None
@@ -49,7 +53,8 @@ def explain_invalid(detail: ErrorDetails) -> Problem:
     expectation = template.format(**detail.get("ctx", {})) if template else detail["msg"]
     subject = "the name " if "[key]" in detail["loc"] else ""
     key = ".".join(str(part) for part in detail["loc"] if part != "[key]")
-    value = _shown(detail["input"]) or "the value"
+    is_hidden = isinstance(detail.get("ctx", {}).get("error"), HiddenValueError)
+    value = (None if is_hidden else _shown(detail["input"])) or "the value"
     return refuse(key, f"{subject}{value} {expectation.removesuffix('.')}.")
 
 

@@ -44,3 +44,8 @@ _Key = Annotated[
 ]
 TagValue = Annotated[Text, Field(max_length=256), AfterValidator(_taggable)]
 Tags = Annotated[dict[_Key, TagValue], Field(max_length=MOST_TAGS)]
+
+
+def survives_plain_yaml(key: str, value: str) -> bool:
+    """The load balancer controller's chart writes tags into a manifest with no quotes."""
+    return "=" not in key and not re.search(r":( |$)", f"{key}={value}")

@@ -19,7 +19,7 @@ from pydantic import (
 )
 from pydantic_core import CoreSchema, core_schema
 
-from energon.config.messages import Concealed, explain_invalid
+from energon.config.messages import Concealed, HiddenValueError, explain_invalid
 from energon.config.problems import ConfigError
 
 _T = TypeVar("_T")
@@ -88,6 +88,15 @@ def _unix_text(value: str) -> str:
 
 
 Script = Annotated[str, StringConstraints(strip_whitespace=False), AfterValidator(_unix_text)]
+
+
+def without_credentials(value: Any) -> Any:
+    """For an address that will be stored in the clear."""
+    if isinstance(value, str) and re.search(
+        r"^(https?|oci)://[^/]*@|^[^/@]*:[^/@]*@", value.strip()
+    ):
+        raise HiddenValueError("holds credentials, which would be stored in the clear. Remove them")
+    return value
 
 
 def _distinct(values: list[Any]) -> list[Any]:

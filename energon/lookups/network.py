@@ -47,6 +47,7 @@ class Network:
     control_plane: Sequence[Subnet]
     public: Sequence[Subnet]
     container: Sequence[Subnet]
+    is_closed: bool = False
 
 
 def ids_of(subnets: Iterable[Subnet]) -> Output[list[str]]:

@@ -1,6 +1,6 @@
 """Each node group with its subnets, image and boot settings worked out and checked."""
 
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Mapping, Sequence
 from dataclasses import dataclass
 
 from energon import userdata
@@ -17,7 +17,11 @@ from energon.lookups.instances import (
     shared_architecture,
 )
 from energon.lookups.network import Network, Subnet
+from energon.lookups.pod_network import pod_network_of
 from energon.lookups.session import Session
+
+GPU_LABEL = "nvidia.com/gpu.present"
+"""What the device plugin's chart selects nodes by."""
 
 _DEFAULT_DISK_SIZE = 50
 _MOST_USER_DATA = 16 * 1024
@@ -29,6 +33,7 @@ class Nodes:
     subnets: Sequence[Subnet]
     instance_types: Sequence[InstanceType]
     image: Image
+    labels: Mapping[str, str]
     boot: userdata.Boot
 
     @property
@@ -61,21 +66,36 @@ async def find_nodes(
                 f"{image.name} is {image.architecture}. Change the types, or {request.type_key}.",
             )
         )
-    nodes = Nodes(group, (await network).private, types, image, _boot(group, image))
+    labels = (
+        gpu_labels(image, all(each.accelerator == "nvidia" for each in types)) | settings.labels
+    )
+    max_pods = pod_network_of(config, await network).max_pods(types)
+    boot = _boot(group, image, labels, max_pods)
+    nodes = Nodes(group, (await network).private, types, image, labels, boot)
     session.report(disk_problems(group.key("disk_size"), image, image.data_device, nodes.disk_size))
     session.report(_user_data_problems(nodes))
     return nodes
 
 
-def _boot(group: NodeGroup, image: Image) -> userdata.Boot:
+def gpu_labels(image: Image, has_nvidia: bool) -> dict[str, str]:
+    """Bottlerocket brings its own device plugin, and a plain stock image has no driver."""
+    has_driver = image.stock is None or image.stock.accelerator == "nvidia"
+    needs_plugin = has_nvidia and has_driver and image.family in ("AL2", "AL2023")
+    return {GPU_LABEL: "true"} if needs_plugin else {}
+
+
+def _boot(
+    group: NodeGroup, image: Image, labels: Mapping[str, str], max_pods: int | None
+) -> userdata.Boot:
     settings = group.settings
     joins_itself = image.stock is None
     return userdata.Boot(
         image.family,
         joins_itself,
         # EKS's own bootstrap passes the group's labels and taints to the kubelet.
-        labels=settings.labels if joins_itself else {},
+        labels=labels if joins_itself else {},
         taints=group.taints if joins_itself else (),
+        max_pods=max_pods,
         hardened=image.stock is None,
         pre_bootstrap_user_data=settings.pre_bootstrap_user_data or "",
         post_bootstrap_user_data=settings.post_bootstrap_user_data or "",

@@ -14,7 +14,7 @@ from energon.lookups.instances import (
     shared_accelerator,
     shared_architecture,
 )
-from energon.lookups.nodes import disk_problems
+from energon.lookups.nodes import disk_problems, gpu_labels
 from energon.lookups.session import Session, refusal, together
 
 _ARCHITECTURES: dict[str | None, Architecture] = {"amd64": "x86_64", "arm64": "arm64"}
@@ -25,7 +25,7 @@ class Pool:
     name: str
     settings: NodePool
     image: Image
-    accelerator: Accelerator | None
+    labels: dict[str, str]
 
     @property
     def boot(self) -> userdata.Boot:
@@ -61,6 +61,8 @@ async def find_pool(session: Session, config: Layout, name: str, pool: NodePool)
         architecture = None if pool.ami_type or pool.ami_id is not None else main.architecture
 
     accelerator = shared_accelerator(types)
+    if any(each.accelerator != accelerator for each in types):
+        raise refusal(key, "mixes families with and without the same accelerator. Split the pool.")
     request = ImageRequest(
         f"{path}.ami_type",
         f"{path}.ami_id",
@@ -80,4 +82,23 @@ async def find_pool(session: Session, config: Layout, name: str, pool: NodePool)
             )
         )
     session.report(disk_problems(f"{path}.disk_size", image, image.data_device, pool.disk_size))
-    return Pool(name, pool, image, accelerator)
+    if accelerator and pool.ami_id is None and not _has_drivers(image, accelerator):
+        session.report(
+            refuse(
+                f"{path}.ami_type",
+                f"must name an image with {accelerator} drivers, which {image.name} is not known "
+                f"to have, for {listed(pool.instance_families)}. Use such a stock type, or ami_id.",
+            )
+        )
+    if not types and image.stock:
+        accelerator = image.stock.accelerator
+    return Pool(name, pool, image, gpu_labels(image, accelerator == "nvidia") | pool.labels)
+
+
+def _has_drivers(image: Image, accelerator: Accelerator) -> bool:
+    if image.stock is None:
+        return accelerator in image.name.lower()
+    return image.stock.accelerator == accelerator or (accelerator, image.family) == (
+        "neuron",
+        "Bottlerocket",
+    )

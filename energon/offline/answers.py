@@ -226,3 +226,29 @@ def _addon_version(ask: Question) -> Answer:
         if ask["mostRecent"]
         else catalog.default_addon_version(name, version)
     }
+
+
+@_answers("iam", "getRoles")
+def _roles(ask: Question) -> Answer:
+    account = ask.account
+    spot = ["role/aws-service-role/spot.amazonaws.com/AWSServiceRoleForEC2Spot"]
+    arns = [account.caller_arn, *account.principals]
+    arns += [ask.arn("iam", role) for role in spot if account.spot_service_role]
+    return {"arns": [arn for arn in arns if f":role{ask['pathPrefix'] or '/'}" in arn]}
+
+
+@_answers("route53", "getZone")
+def _hosted_zone(ask: Question) -> Answer:
+    wanted = (ask["name"], bool(ask["privateZone"]))
+    zones = ask.account.hosted_zones
+    matches = (z for z in zones if z.id == ask["zoneId"] or (z.name, z.private) == wanted)
+    zone = _only(matches, "Route 53 Hosted Zone")
+    return {"zoneId": zone.id, "name": zone.name}
+
+
+@_answers("acm", "getCertificate")
+def _certificate(ask: Question) -> Answer:
+    here = [each for each in ask.account.certificates if f":{ask.region}:" in each.arn]
+    found = [each for each in here if each.domain == ask["domain"]]
+    certificate = _only(found[-1:], "ACM Certificate")
+    return {"arn": certificate.arn, "certificate": catalog.certificate_pem(certificate)}

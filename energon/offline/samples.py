@@ -4,22 +4,26 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
+from uuid import NAMESPACE_DNS, uuid5
 
 from pydantic import BaseModel, ValidationError
 
 from energon.config import ClusterConfig
 from energon.config.messages import explain_invalid
+from energon.config.naming import digest
 from energon.config.problems import ConfigError
 from energon.offline import catalog
-from energon.offline.account import Account, Subnet, Vpc
+from energon.offline.account import Account, Certificate, HostedZone, Subnet, Vpc
 from energon.offline.sample_images import sample_images
 from energon.offline.sample_network import sample_vpc
 from energon.offline.stack_file import read_yaml_file
-from energon.offline.stand_ins import New
+from energon.offline.stand_ins import New, place_of
+from energon.policies.document import Place
 
 _OWN_IAM_ARN = re.compile(
     r"arn:[\w-]+:iam::(?P<account>\d{12}):(?P<resource>(role|user|policy)/.+)"
 )
+_AUTO_SCALING_ROLE = "role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling"
 
 
 def load_account(path: Path) -> Account:
@@ -49,7 +53,26 @@ def _identity(config: ClusterConfig) -> dict[str, str]:
     for field, group, source in (("id", "account", own), ("caller", "resource", callers)):
         if match := next(filter(None, map(_OWN_IAM_ARN.fullmatch, _texts(source))), None):
             identity[field] = match[group]
+    if isinstance(config.argocd_certificate_arn, str):
+        identity["id"] = config.argocd_certificate_arn.split(":")[4]
     return identity
+
+
+def _zones(config: ClusterConfig) -> list[HostedZone]:
+    if not config.domain_name:
+        return []
+    given = config.route53_zone_id
+    zone_id = given if isinstance(given, str) else f"Z{digest(config.domain_name).upper()}"
+    return [HostedZone(id=zone_id, name=config.domain_name)]
+
+
+def _certificates(config: ClusterConfig, place: Place) -> list[Certificate]:
+    if not (domain := config.domain_name):
+        return []
+    given = config.argocd_certificate_arn
+    ours = place.arn("acm", f"certificate/{uuid5(NAMESPACE_DNS, domain)}")
+    arn = given if isinstance(given, str) else ours
+    return [Certificate(arn=arn, domain=domain, alternative_names=[f"*.{domain}"])]
 
 
 def furnished(account: Account, config: ClusterConfig, region: str) -> Account:
@@ -60,14 +83,21 @@ def furnished(account: Account, config: ClusterConfig, region: str) -> Account:
         groups = [text for text in texts if re.fullmatch(r"sg-[0-9a-f]+", text)]
         vpcs = [sample_vpc(config, region).model_copy(update={"security_group_ids": groups})]
     secret = config.okta_client_secret_name
+    identity = _identity(config)
+    place = place_of(identity.get("id", account.id), region)
+    if config.ami_kms_key_arn is not None:
+        iam_arns.append(place.arn("iam", _AUTO_SCALING_ROLE))
     wanted = Account(
+        hosted_zones=_zones(config),
+        certificates=_certificates(config, place),
+        buckets=list(filter(None, [config.load_balancer_log_bucket])),
         region=region,
         vpcs=vpcs,
         images=list(sample_images(config)),
         secrets={catalog.secret_name(secret): "stand-in-for-okta_client_secret"} if secret else {},
         principals=[arn for arn in iam_arns if ":policy/" not in arn],
         policies=[arn for arn in iam_arns if ":policy/" in arn],
-        **_identity(config),  # pyright: ignore[reportArgumentType]
+        **identity,  # pyright: ignore[reportArgumentType]
     )
     return combined([account, wanted])
 

@@ -99,6 +99,7 @@ def _node_group(new: New) -> Assigned:
         "arn": new.place.arn("eks", f"nodegroup/{cluster}/{name}/{suffix}"),
         "resources": [{"autoscalingGroups": [{"name": f"eks-{name}-{suffix}"}]}],
         "status": "ACTIVE",
+        "labels": new.inputs.get("labels", {}),
     }
 
 
@@ -106,6 +107,29 @@ def _queue(new: New) -> Assigned:
     place = new.place
     url = f"https://sqs.{place.region}.{place.dns_suffix}/{place.account_id}/{new.name}"
     return {"id": url, "url": url, "arn": place.arn("sqs", new.name)}
+
+
+def _file_system(new: New) -> Assigned:
+    place, name = new.place, stand_in_id("fs", new.urn)
+    return {
+        "arn": place.arn("elasticfilesystem", f"file-system/{name}"),
+        "dnsName": f"{name}.efs.{place.region}.{place.dns_suffix}",
+        "availabilityZoneName": new.inputs.get("availabilityZoneName", ""),
+        "ownerId": place.account_id,
+        "tagsAll": new.inputs.get("tags", {}),
+    }
+
+
+def _mount_target(new: New) -> Assigned:
+    place, system, zone = new.place, new.inputs["fileSystemId"], new.name.rpartition("/")[2]
+    return {
+        "availabilityZoneName": zone,
+        "availabilityZoneId": f"az-{new.digits[:2]}",
+        "dnsName": f"{system}.efs.{place.region}.{place.dns_suffix}",
+        "fileSystemArn": place.arn("elasticfilesystem", f"file-system/{system}"),
+        "networkInterfaceId": stand_in_id("eni", new.urn),
+        "ownerId": place.account_id,
+    }
 
 
 _BY_TOKEN: dict[str, Callable[[New], Assigned]] = {
@@ -117,6 +141,15 @@ _BY_TOKEN: dict[str, Callable[[New], Assigned]] = {
     "aws:eks/cluster:Cluster": _cluster,
     "aws:eks/nodeGroup:NodeGroup": _node_group,
     "aws:sqs/queue:Queue": _queue,
+    "aws:efs/fileSystem:FileSystem": _file_system,
+    "aws:efs/mountTarget:MountTarget": _mount_target,
+    "aws:eks/accessEntry:AccessEntry": lambda new: {
+        "accessEntryArn": new.place.arn("eks", f"access-entry/{new.digits[:32]}")
+    },
+    "aws:s3/bucket:Bucket": lambda new: {
+        "arn": new.place.global_arn("s3", new.inputs.get("bucket", new.name))
+    },
+    "aws:kms/alias:Alias": lambda new: {"arn": new.place.arn("kms", new.name)},
     "aws:ec2/launchTemplate:LaunchTemplate": lambda _: {"latestVersion": 1},
     "aws:cloudwatch/eventRule:EventRule": lambda new: {
         "arn": new.place.arn("events", f"rule/{new.name}")

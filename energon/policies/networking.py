@@ -12,3 +12,12 @@ def cni_for_ipv6(place: Place) -> Policy:
         allow("AssignAddresses", actions("ec2", "AssignIpv6Addresses CreateTags"), interfaces),
         allow("DescribeRegion", actions("ec2", described), ["*"]),
     )
+
+
+def external_dns(place: Place, zone_id: str) -> Policy:
+    zone = place.global_arn("route53", f"hostedzone/{zone_id}")
+    changes = "ChangeResourceRecordSets ListResourceRecordSets ListTagsForResources"
+    return policy(
+        allow("OneZone", actions("route53", changes), [zone]),
+        allow("ListUnscoped", ["route53:ListHostedZones"], ["*"]),
+    )

@@ -27,6 +27,16 @@ BEFORE_COMPUTE = ("vpc-cni", "kube-proxy", "eks-pod-identity-agent")
         (("Release", "/karpenter"), ("EC2NodeClass", "default")),
         (("EC2NodeClass", "default"), ("NodePool", "default")),
         (("NodePool", "default"), ("Release", "argo-cd")),
+        (("Addon", "vpc-cni"), ("ENIConfig", "us-east-1a")),
+        (("ENIConfig", "us-east-1c"), ("NodeGroup", "")),
+        (("LogGroup", "application"), ("Addon", "observability")),
+        (("MountTarget", "us-east-1a"), ("StorageClass", "efs-sc")),
+        (("Addon", "external-dns"), ("Release", "load-balancer-controller")),
+        (("RolePolicy", "load-balancer"), ("Release", "load-balancer-controller")),
+        (("Release", "load-balancer-controller"), ("Release", "argo-cd")),
+        (("SecurityGroup", "argocd"), ("Release", "argo-cd")),
+        (("Release", "argo-cd"), ("Application", "platform")),
+        (("Key", "s3"), ("Bucket", "main")),
         (("Secret", "okta"), ("Release", "argo-cd")),
     ],
     ids=str,
@@ -44,6 +54,7 @@ def test_no_path_has_more_than_six_slow_steps(stack):
 def test_nodes_wait_for_the_rules_of_their_security_groups():
     plan = shipped("dev")
     rules = [r for r in plan.resources if r.kind.endswith("gressRule") and "security" in r.name]
+    rules = [rule for rule in rules if "argocd" not in rule.name]
     assert len(rules) > 10
     assert set(rules) <= plan.before(plan.one("NodeGroup"))
 
@@ -58,7 +69,16 @@ def test_everything_in_kubernetes_waits_for_the_rule_that_opens_the_endpoint():
 
 def test_iam_keys_and_queues_are_built_while_the_control_plane_is():
     plan = shipped("dev")
-    for kind in ("Role", "RolePolicy", "InstanceProfile", "Key", "Queue", "EventRule"):
+    for kind in (
+        "Role",
+        "RolePolicy",
+        "InstanceProfile",
+        "Key",
+        "Queue",
+        "EventRule",
+        "Bucket",
+        "MountTarget",
+    ):
         assert plan.all(kind)
         for resource in plan.all(kind):
             assert plan.one("Cluster") not in plan.before(resource), resource.name

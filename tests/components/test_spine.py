@@ -96,7 +96,7 @@ def test_addon_values_merge_over_ours_as_the_cni_wants_them():
 
 def test_karpenters_nodes_share_the_main_groups_network():
     plan = shipped("dev")
-    spec = plan.one("EC2NodeClass").inputs["spec"]
+    spec = plan.one("EC2NodeClass", "default").inputs["spec"]
     subnets = [term["id"] for term in spec["subnetSelectorTerms"]]
     groups = [term["id"] for term in spec["securityGroupSelectorTerms"]]
     assert subnets == plan.one("NodeGroup").inputs["subnetIds"]

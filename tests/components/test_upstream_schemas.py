@@ -7,10 +7,13 @@ from tests.helpers import SSO, chart_values, planned, schemas
 
 # Maps whose keys are Argo CD's own settings, which the chart passes on.
 PASSED_ON = {"configs.cm.oidc.config", "configs.params.server.insecure"}
+# Read by the redis-ha chart, to which Argo CD's passes all of that section.
+PASSED_ON |= {"redis-ha.haproxy.image"}
 
 VARIANTS = [
     SSO,
     SSO | {"is_prod_cluster": True, "node_taints": {"a": "NoSchedule"}},
+    {"image_registry": "mirror.example.com", "is_prod_cluster": True},
     {"enable_eks_pod_identities": False, "argocd_ingress_enabled": False},
 ]
 
@@ -31,6 +34,7 @@ def test_the_check_finds_a_misspelt_value():
     ("chart", "version_key", "version"),
     [
         ("karpenter", "kp_chart_version", "1.14.1"),
+        ("aws-load-balancer-controller", None, "3.5.0"),
         ("argo-cd", "argocd_chart_version", "10.1.1"),
         ("argo-cd", "argocd_chart_version", "7.3.6"),
     ],
@@ -39,5 +43,6 @@ def test_every_value_that_we_set_is_one_that_the_chart_reads(chart, version_key,
     file = schemas() / "chart-values" / f"{chart}-{version}.yaml"
     defaults = yaml.load(file.read_bytes(), yaml.CSafeLoader)
     for keys in VARIANTS:
-        ours = chart_values(planned(**keys, **{version_key: version}), f"/{chart}")
-        assert set(unread(ours, defaults)) <= PASSED_ON
+        plan = planned(**keys, **({version_key: version} if version_key else {}))
+        assert plan.one("Release", f"/{chart}").inputs["version"] == version
+        assert set(unread(chart_values(plan, f"/{chart}"), defaults)) <= PASSED_ON

@@ -59,6 +59,13 @@ def test_an_ami_type_that_contradicts_the_image_is_refused():
     assert "Bottlerocket" in refused(sample, custom_ami_id=AMI)["ami_type"]
 
 
+def test_a_hardened_image_gets_ip_forwarding_on_every_node():
+    plan = planned(gold_image_date="2026-06")
+    assert "net.ipv4.ip_forward" in user_data(plan)
+    assert "net.ipv4.ip_forward" in plan.one("EC2NodeClass").inputs["spec"]["userData"]
+    assert "ip_forward" not in user_data(planned(**BARE))
+
+
 def test_the_root_device_and_least_disk_come_from_the_image():
     sample = account({"images": [{"id": AMI, "name": "al2023", "volumes": {"/dev/sda1": 120}}]})
     plan = planned(sample, custom_ami_id=AMI)

@@ -50,6 +50,8 @@ class Cluster:
             live = api.get(target)
             if live and (live["apiVersion"], live["kind"]) == ("v1", "Namespace"):
                 _finish_namespace(api, live)
+            elif live and live["kind"] == "Application":
+                _finish_application(api, live)
             return live is None
 
         if not self._wait(is_gone, timeout):
@@ -83,3 +85,14 @@ def _finish_namespace(api: Api, namespace: Object) -> None:
                     api.delete(item | {"apiVersion": version, "kind": resource["kind"]})
     if is_empty and namespace["spec"].get("finalizers"):
         api.request("PUT", f"{api.path(namespace)}/finalize", namespace | {"spec": {}})
+
+
+def _finish_application(api: Api, application: Object) -> None:
+    """Argo CD's work, which happens only while its release is there."""
+    metadata = application["metadata"]
+    path = api.collection("v1", "ConfigMap", metadata["namespace"])
+    releases = api.request("GET", path, labelSelector="owner=helm")["items"]
+    if any(release["data"]["chart"].endswith("argo-cd") for release in releases):
+        others = [each for each in metadata.get("finalizers", []) if "argoproj.io" not in each]
+        patch = {"metadata": {"finalizers": others}}
+        api.request("PATCH", api.path(application), patch, "application/merge-patch+json")

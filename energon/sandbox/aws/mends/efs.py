@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from moto.efs.responses import EFSResponse
+from moto.efs.urls import response, url_paths
 
 from energon.sandbox.aws.errors import AwsError
 from energon.sandbox.aws.mends.patching import Mend, around, operation
@@ -45,6 +46,16 @@ def update_file_system(call: Any) -> tuple[str, dict[str, int]]:
     _check_throughput(mode, mibps)
     file_system.throughput_mode, file_system.provisioned_throughput_in_mibps = mode, mibps
     return json.dumps(file_system.info_json()), {"status": 202}
+
+
+url_paths["/2015-02-01/file-systems/<file_system_id>/protection"] = response.dispatch
+
+
+@operation(EFSResponse)
+def update_file_system_protection(call: Any) -> str:
+    name = "ReplicationOverwriteProtection"
+    _file_system(call).file_system_protection = {name: call._get_param(name)}
+    return json.dumps(_file_system(call).file_system_protection)
 
 
 @operation(EFSResponse)

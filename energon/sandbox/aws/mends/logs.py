@@ -1,11 +1,11 @@
-"""CloudWatch Logs: a group's class is kept."""
+"""CloudWatch Logs: a group's class is kept, and its key can change."""
 
 from typing import Any
 
 from moto.logs.models import LogGroup
 from moto.logs.responses import LogsResponse
 
-from energon.sandbox.aws.mends.patching import Mend, around
+from energon.sandbox.aws.mends.patching import Mend, around, operation
 
 
 @around(LogsResponse, "create_log_group")
@@ -19,3 +19,10 @@ def _keep_class(original: Mend, call: Any) -> object:
 @around(LogGroup, "to_describe_dict")
 def _report_class(original: Mend, group: Any) -> dict[str, Any]:
     return original(group) | {"logGroupClass": getattr(group, "log_group_class", "STANDARD")}
+
+
+@operation(LogsResponse)
+def associate_kms_key(call: Any) -> str:
+    group = call.logs_backend.groups[call._get_param("logGroupName")]
+    group.kms_key_id = call._get_param("kmsKeyId")
+    return "{}"

@@ -1,0 +1,73 @@
+"""The EFS file system, with a mount target in each zone."""
+
+from typing import Any
+
+import pulumi_aws as aws
+
+from energon.components.firewall import OwnFirewall, tcp
+from energon.components.foundation import Foundation
+from energon.components.part import Part, Site
+from energon.components.roles import as_json
+from energon.config.storage import StorageConfig
+from energon.lookups.network import one_a_zone
+from energon.policies import storage
+
+_NFS = 2049
+
+
+class FileSystem(Part):
+    KIND = "FileSystem"
+
+    def __init__(self, site: Site, config: StorageConfig, base: Foundation) -> None:
+        super().__init__(site, "efs")
+        is_encrypted, only_zone = config.efs_encryption_enabled, config.efs_availability_zone_name
+        key = base.keys.by_purpose["efs"]
+        self.file_system = aws.efs.FileSystem(
+            self.prefix,
+            availability_zone_name=only_zone,
+            encrypted=is_encrypted,
+            kms_key_id=key.arn if is_encrypted else None,
+            performance_mode=config.efs_performance_mode,
+            throughput_mode=config.efs_throughput_mode,
+            provisioned_throughput_in_mibps=config.efs_provisioned_throughput_in_mibps or None,
+            lifecycle_policies=_lifecycle(config),
+            protection={"replication_overwrite": config.efs_protection_replication_overwrite},
+            tags=site.tags(config.efs_tags, name=f"efs-{site.cluster_name}"),
+            # AWS may encrypt it regardless, and the provider would then replace it on every run.
+            opts=self.protected([key], ignore_changes=[] if is_encrypted else ["encrypted"]),
+        )
+        policy = aws.efs.FileSystemPolicy(
+            self.prefix,
+            file_system_id=self.file_system.id,
+            policy=as_json(storage.file_system(self.file_system.arn)),
+            opts=self.options(),
+        )
+
+        firewall = OwnFirewall(self, "efs", base.facts.network.vpc, config.efs_tags)
+        firewall.allow(tcp(_NFS), [group.peer for group in base.security_groups.of_pods], "NFS")
+        self.mount_targets = {
+            zone: aws.efs.MountTarget(
+                self.child(zone),
+                file_system_id=self.file_system.id,
+                subnet_id=subnet.id,
+                security_groups=[firewall.id],
+                # A zone can have only one.
+                opts=self.options(delete_before_replace=True),
+            )
+            for zone, subnet in one_a_zone(base.facts.network.private).items()
+            if only_zone in (None, zone)
+        }
+        self.ready = [policy, *firewall.rules, *self.mount_targets.values()]
+        self.register_outputs({})
+
+
+def _lifecycle(config: StorageConfig) -> list[Any]:
+    """EFS takes one transition in each policy."""
+    transitions = {
+        "transition_to_ia": config.efs_lifecycle_policy_transition_to_ia,
+        "transition_to_archive": config.efs_archive_transition,
+        "transition_to_primary_storage_class": (
+            config.efs_lifecycle_policy_transition_to_primary_storage_class
+        ),
+    }
+    return [{name: when} for name, when in transitions.items() if when != "NONE"]

@@ -1,0 +1,53 @@
+"""The AWS Load Balancer Controller."""
+
+from collections.abc import Sequence
+
+import pulumi
+
+from energon.components import charts
+from energon.components.foundation import Foundation
+from energon.components.identities import Rights
+from energon.components.part import Part, Site
+from energon.config.layout import Layout
+from energon.config.tags import survives_plain_yaml
+from energon.policies.load_balancer import controller
+
+_CHART = charts.LOAD_BALANCER_CONTROLLER
+
+
+class LoadBalancerController(Part):
+    KIND = "LoadBalancerController"
+
+    def __init__(
+        self, site: Site, config: Layout, base: Foundation, after: Sequence[pulumi.Resource]
+    ) -> None:
+        super().__init__(site, "load-balancer")
+        vpc = base.facts.network.vpc
+        rights = Rights(inline=controller(site.place, site.cluster_name, vpc.arn))
+        identity = base.identities.create(
+            self, _CHART.name, (_CHART.namespace, _CHART.name), rights
+        )
+        tags = {key: value for key, value in site.tags().items() if survives_plain_yaml(key, value)}
+        values = {
+            "clusterName": base.plane.cluster.name,
+            # Given, because pods cannot reach the instance metadata service.
+            "region": site.place.region,
+            "vpcId": vpc.id,
+            "serviceAccount": identity.chart_values,
+            # It fails closed, so no Service could be made until the controller's pods are ready.
+            "enableServiceMutatorWebhook": False,
+            # A new certificate on each upgrade would fail the webhooks until the pods reload it.
+            "keepTLSSecret": True,
+            "enableShield": False,
+            "enableWaf": False,
+            # It asks WAF about every load balancer, and a closed network has no way there.
+            "enableWafv2": not base.facts.network.is_closed,
+            "defaultTargetType": "ip",
+            "defaultTags": tags,
+            "nodeSelector": {"kubernetes.io/os": "linux"},
+            "tolerations": config.system_tolerations or None,
+        }
+        self.ready = [
+            base.kubernetes.release(self, _CHART, _CHART.version, values, [*after, *identity.ready])
+        ]
+        self.register_outputs({})

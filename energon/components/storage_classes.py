@@ -1,0 +1,73 @@
+"""The storage classes `gp3`, which is the default, and `efs-sc`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pulumi
+import pulumi_kubernetes as k8s
+
+from energon.components.file_system import FileSystem
+from energon.components.foundation import Foundation
+from energon.components.part import Part, Site
+from energon.config.addon_kinds import EBS_CSI, EFS_CSI
+from energon.config.documents import present
+from energon.config.layout import Layout
+
+
+class StorageClasses(Part):
+    KIND = "StorageClasses"
+
+    def __init__(
+        self, site: Site, config: Layout, base: Foundation, efs: FileSystem | None
+    ) -> None:
+        super().__init__(site, "storage")
+        self._kubernetes = base.kubernetes
+        if EBS_CSI in config.installed_addons:
+            self._class(
+                "gp3",
+                {"storageclass.kubernetes.io/is-default-class": "true"},
+                [],
+                provisioner="ebs.csi.aws.com",
+                parameters={"type": "gp3", "encrypted": "true", "kmsKeyId": base.keys.ebs.arn},
+                reclaim_policy=config.eks_gp3_reclaim_policy,
+                volume_binding_mode=config.eks_gp3_volume_binding_mode,
+                allow_volume_expansion=True,
+            )
+        if efs and EFS_CSI in config.installed_addons:
+            parameters = {
+                "provisioningMode": "efs-ap",
+                "fileSystemId": efs.file_system.id,
+                "directoryPerms": config.efs_directory_permissions,
+                "az": config.efs_availability_zone_name,
+            }
+            self._class(
+                "efs-sc",
+                None,
+                efs.ready,
+                provisioner="efs.csi.aws.com",
+                parameters=present(parameters),
+                mount_options=["tls"],
+            )
+        self.register_outputs({})
+
+    def _class(
+        self,
+        name: str,
+        annotations: dict[str, str] | None,
+        after: Sequence[pulumi.Resource],
+        **settings: Any,
+    ) -> None:
+        # Kubernetes refuses a change to these two, and the provider does not know that.
+        # Replacing a class leaves its volumes alone.
+        options = self._kubernetes.inside(
+            self,
+            after,
+            replace_on_changes=["reclaimPolicy", "volumeBindingMode"],
+            delete_before_replace=True,
+        )
+        metadata = present({"name": name, "annotations": annotations})
+        self.ready.append(
+            k8s.storage.v1.StorageClass(
+                self.child(name), metadata=metadata, **settings, opts=options
+            )
+        )

@@ -1,0 +1,23 @@
+"""Roles for the user's own workloads."""
+
+from energon.components.foundation import Foundation
+from energon.components.identities import Rights
+from energon.components.part import Part, Site
+from energon.config.layout import Layout
+
+
+class WorkloadIdentities(Part):
+    KIND = "WorkloadIdentities"
+
+    def __init__(self, site: Site, config: Layout, base: Foundation) -> None:
+        super().__init__(site, "workloads")
+        for name, workload in sorted(config.pod_identities.items()):
+            inline = workload.inline_policy and {"Version": "2012-10-17", **workload.inline_policy}
+            self.ready += base.identities.create(
+                self,
+                f"pods-{name}",
+                (workload.namespace, workload.service_account),
+                Rights(policy_arns=workload.policy_arns, inline=inline or None),
+                through_irsa=config.needs_irsa(workload.namespace),
+            ).ready
+        self.register_outputs({})

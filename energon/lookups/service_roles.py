@@ -1,0 +1,31 @@
+"""Service-linked roles, which belong to the account: no stack may own one."""
+
+import pulumi_aws as aws
+
+from energon.config.layout import Layout
+from energon.config.problems import refuse
+from energon.lookups.session import Session, together
+
+
+async def check_service_roles(session: Session, config: Layout) -> None:
+    # Auto Scaling makes either role on first use. Karpenter and a KMS grant cannot.
+    needs = {
+        f"karpenter_node_pools.{name}.capacity_types": "spot"
+        for name, pool in config.karpenter_node_pools.items()
+        if config.has_karpenter and "spot" in pool.capacity_types
+    }
+    if config.ami_kms_key_arn is not None and config.node_groups:
+        needs["ami_kms_key_arn"] = "autoscaling"
+    await together(_check(session, key, f"{name}.amazonaws.com") for key, name in needs.items())
+
+
+async def _check(session: Session, key: str, service: str) -> None:
+    path = f"/aws-service-role/{service}/"
+    if not (await session.get(key, aws.iam.get_roles_output, path_prefix=path)).arns:
+        session.report(
+            refuse(
+                key,
+                f"needs the account's role for {service}, which does not exist yet. Run once: "
+                f"aws iam create-service-linked-role --aws-service-name {service}",
+            )
+        )
