@@ -48,6 +48,7 @@ class ClusterOutputs:
     private_subnet_ids = _Ids("The nodes' subnets.")
     public_subnet_ids = _Ids("The VPC's public subnets.")
     container_subnet_ids = _Ids("The pods' subnets.")
+    vpc_endpoint_ids = _ByName("The VPC's endpoints for the services that the cluster uses.")
     cluster_security_group_id = _Text("The control plane's security group.")
     cluster_primary_security_group_id = _Text("The security group that EKS makes.")
     node_security_group_id = _Text("The nodes' security group.")

@@ -116,10 +116,11 @@ class Buckets(Part):
             versioning_configuration={"status": "Enabled"},
             opts=self.options(),
         )
+        rule: Any = {"id": "energon", "status": "Enabled", "filter": {}, **lifecycle}
         aws.s3.BucketLifecycleConfiguration(
             child,
             bucket=bucket.bucket,
-            rules=[{"id": "energon", "status": "Enabled", "filter": {}, **lifecycle}],
+            rules=[rule],
             opts=self.options([versioning]),
         )
         return bucket, aws.s3.BucketPolicy(

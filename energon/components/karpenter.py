@@ -83,7 +83,7 @@ class Karpenter(Part):
                 "interruptionQueue": self.queue.name,
                 "reservedENIs": "1" if base.facts.pod_network.is_custom else "0",
                 # Without the pricing API, it uses the prices that it was built with.
-                "isolatedVPC": base.facts.network.is_closed
+                "isolatedVPC": base.facts.reach.is_closed
                 or self.site.place.partition == "aws-us-gov",
             },
             "serviceAccount": self.identity.chart_values,

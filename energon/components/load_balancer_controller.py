@@ -41,7 +41,7 @@ class LoadBalancerController(Part):
             "enableShield": False,
             "enableWaf": False,
             # It asks WAF about every load balancer, and a closed network has no way there.
-            "enableWafv2": not base.facts.network.is_closed,
+            "enableWafv2": not base.facts.reach.is_closed,
             "defaultTargetType": "ip",
             "defaultTags": tags,
             "nodeSelector": {"kubernetes.io/os": "linux"},

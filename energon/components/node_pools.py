@@ -59,7 +59,7 @@ class NodePools(Part):
             ),
             "securityGroupSelectorTerms": [{"id": base.security_groups.nodes.id}],
             "instanceProfile": karpenter.instance_profile.name,
-            "associatePublicIPAddress": False,
+            "associatePublicIPAddress": None if base.facts.reach.needs_public_addresses else False,
             "metadataOptions": {
                 "httpEndpoint": "enabled",
                 "httpProtocolIPv6": "enabled" if config.ip_family == "ipv6" else "disabled",

@@ -58,6 +58,7 @@ def _network(built: Built) -> dict[str, Any]:
         "private_subnet_ids": ids_of(network.private),
         "public_subnet_ids": ids_of(network.public),
         "container_subnet_ids": ids_of(network.container),
+        "vpc_endpoint_ids": built.base.facts.reach.endpoint_ids,
         "cluster_security_group_id": groups.cluster.id,
         "cluster_primary_security_group_id": groups.primary.id,
         "node_security_group_id": groups.nodes.id,

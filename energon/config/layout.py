@@ -7,6 +7,7 @@ from energon.config import addon_kinds as kinds
 from energon.config.access import AccessConfig
 from energon.config.addons import Addon, AddonConfig
 from energon.config.argocd import ArgoCdConfig
+from energon.config.checks import CheckConfig
 from energon.config.control_plane import ControlPlaneConfig
 from energon.config.controllers import ControllerConfig
 from energon.config.identities import IdentityConfig
@@ -34,6 +35,7 @@ class Layout(
     StorageConfig,
     ControllerConfig,
     MirrorConfig,
+    CheckConfig,
 ):
     @property
     def has_main_group(self) -> bool:

@@ -64,6 +64,10 @@ class NetworkConfig(GeneralConfig):
         description="Subnets' Names, instead of `<ado>-*-<env>-` and `private-*`, `public-*` or "
         "`unroutable-*`. Only private subnets must exist, unless a class is overridden.",
     )
+    vpc_endpoint_lookup_overrides: NamePattern | None = Field(
+        default=None,
+        description="The Name of the VPC endpoints that are checked and exported. Unset: any.",
+    )
     vpc_id: VpcId | None = Field(default=None, description="The VPC, instead of its lookup.")
     subnet_ids: SubnetIds | None = Field(
         default=None, description="The private subnets, instead of their lookup."
@@ -114,6 +118,9 @@ class NetworkConfig(GeneralConfig):
             for kind in self.subnet_lookup_overrides.model_fields_set:
                 key = f"subnet_lookup_overrides.{kind}"
                 yield refuse(key, "cannot be looked up while vpc_id is an Output. Give the IDs.")
+            if self.vpc_endpoint_lookup_overrides:
+                message = "cannot be looked up while vpc_id is an Output. Remove it."
+                yield refuse("vpc_endpoint_lookup_overrides", message)
         zones = self.availability_zones
         for key in ("subnet_ids", "container_subnet_ids"):
             ids = getattr(self, key)

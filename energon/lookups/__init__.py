@@ -18,6 +18,7 @@ from energon.lookups.okta import find_client_secret
 from energon.lookups.place import find_place
 from energon.lookups.pod_network import PodNetwork, pod_network_of, uncovered_zones
 from energon.lookups.pools import Pool, find_pool
+from energon.lookups.reach import Reach, find_reach
 from energon.lookups.service_roles import check_service_roles
 from energon.lookups.session import Session, together, wait_for
 from energon.policies.document import Place
@@ -27,6 +28,7 @@ from energon.policies.document import Place
 class Facts:
     place: Place
     network: Network
+    reach: Reach
     pod_network: PodNetwork
     nodes: Sequence[Nodes]
     pools: Sequence[Pool]
@@ -67,14 +69,16 @@ async def _facts(session: Session, config: Layout) -> Facts:
     secret = start(find_client_secret(session, config))
     zone = start(find_zone(session, config, network))
     certificate = start(find_certificate(session, config, place))
+    reach = start(_reach(session, config, place, network))
     checks = [check_service_roles(session, config), _check_zones(session, config, network)]
     await together(
-        [live, network, nodes, pools, addons, entries, secret, zone, certificate, *checks]
+        [live, network, reach, nodes, pools, addons, entries, secret, zone, certificate, *checks]
     )
 
     return Facts(
         place,
         network.result(),
+        reach.result(),
         pod_network_of(config, network.result()),
         nodes.result(),
         pools.result(),
@@ -84,6 +88,13 @@ async def _facts(session: Session, config: Layout) -> Facts:
         zone.result(),
         certificate.result(),
     )
+
+
+async def _reach(
+    session: Session, config: Layout, place: Place, found: Awaitable[Network]
+) -> Reach:
+    network = await found
+    return await find_reach(session, config, place, network, network.private)
 
 
 async def _check_zones(session: Session, config: Layout, found: Awaitable[Network]) -> None:

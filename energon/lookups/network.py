@@ -26,6 +26,7 @@ class Subnet:
     zone_id: str = ""
     ipv6_cidr_block: str = ""
     free_addresses: int | None = None
+    gives_public_addresses: bool = False
 
     @property
     def is_known(self) -> bool:
@@ -47,7 +48,6 @@ class Network:
     control_plane: Sequence[Subnet]
     public: Sequence[Subnet]
     container: Sequence[Subnet]
-    is_closed: bool = False
 
 
 def ids_of(subnets: Iterable[Subnet]) -> Output[list[str]]:
@@ -196,6 +196,7 @@ async def subnets_by_id(session: Session, key: str, vpc: Vpc, ids: Any) -> list[
             subnet.availability_zone_id,
             subnet.ipv6_cidr_block or "",
             subnet.available_ip_address_count,
+            bool(subnet.map_public_ip_on_launch),
         )
 
     subnets = await together(map(describe, ids))

@@ -8,6 +8,8 @@ from energon.lookups.session import Session, together
 
 
 async def check_service_roles(session: Session, config: Layout) -> None:
+    if not config.checks("service_roles"):
+        return
     # Auto Scaling makes either role on first use. Karpenter and a KMS grant cannot.
     needs = {
         f"karpenter_node_pools.{name}.capacity_types": "spot"
@@ -21,7 +23,9 @@ async def check_service_roles(session: Session, config: Layout) -> None:
 
 async def _check(session: Session, key: str, service: str) -> None:
     path = f"/aws-service-role/{service}/"
-    if not (await session.get(key, aws.iam.get_roles_output, path_prefix=path)).arns:
+    with session.skippable("service_roles"):
+        roles = await session.get(key, aws.iam.get_roles_output, path_prefix=path)
+    if not roles.arns:
         session.report(
             refuse(
                 key,

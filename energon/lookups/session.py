@@ -2,15 +2,18 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import pulumi
 from pulumi.runtime.sync_await import _sync_await
 
+from energon.config.checks import Check
 from energon.config.problems import ConfigError, Problem, refuse
 
 _T = TypeVar("_T")
+_U = TypeVar("_U")
 
 _NOTHING_FOUND = re.compile(
     r"no matching|returned no results|couldn't find resource|empty result|NotFound|not found",
@@ -33,6 +36,12 @@ async def together(work: Iterable[Awaitable[_T]]) -> list[_T]:
     if failures:
         raise ConfigError(error for each in failures for error in cast(ConfigError, each).errors)
     return cast(list[_T], results)
+
+
+async def both(first: Awaitable[_T], second: Awaitable[_U]) -> tuple[_T, _U]:
+    work: list[Awaitable[Any]] = [first, second]
+    one, other = await together(work)
+    return one, other
 
 
 def refusal(key: str, message: str) -> ConfigError:
@@ -64,6 +73,7 @@ class Session:
     def __init__(self, parent: pulumi.Resource) -> None:
         self.parent = parent
         self.problems: list[Problem] = []
+        self._failed_checks: dict[Check, str] = {}
         self._answers: dict[str, asyncio.Future[Any]] = {}
 
     def report(self, problems: Problem | Iterable[Problem]) -> None:
@@ -73,6 +83,18 @@ class Session:
     def options(self) -> pulumi.InvokeOptions:
         """Under the parent, so that the caller's provider, account and region are used."""
         return pulumi.InvokeOptions(parent=self.parent)
+
+    @contextmanager
+    def skippable(self, check: Check) -> Iterator[str]:
+        """Around lookups that only serve a check: a failure says how to do without them."""
+        try:
+            yield "skip_checks"
+        except ConfigError as failed:
+            # One message for all: a role that may not look fails each lookup in the same way.
+            (first, *_) = failed.errors
+            cause = self._failed_checks.setdefault(check, first.message.rstrip("."))
+            message = f"what the check {check} needs {cause}. To do without it, add {check} here."
+            raise refusal("skip_checks", message) from None
 
     async def find(
         self, key: str, lookup: Callable[..., pulumi.Output[_T]], **arguments: Any

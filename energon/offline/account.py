@@ -39,6 +39,10 @@ class VpcEndpoint(_Record):
     service: str
     """The short name, such as `ecr.api`."""
 
+    @property
+    def kind(self) -> str:
+        return "Gateway" if self.service in ("s3", "dynamodb") else "Interface"
+
 
 class Vpc(_Record):
     id: str

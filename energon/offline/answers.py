@@ -138,8 +138,36 @@ def _subnet(ask: Question) -> Answer:
         "availableIpAddressCount": (
             IPv4Network(subnet.cidr_block).num_addresses - 5 if free is None else free
         ),
+        "mapPublicIpOnLaunch": subnet.default_route == "internet",
         "tags": {"Name": subnet.name} if subnet.name else {},
     }
+
+
+@_answers("ec2", "getRouteTable")
+def _route_table(ask: Question) -> Answer:
+    subnet = _only((s for _, s in ask.subnets if s.id == ask["subnetId"]), "EC2 Route Table")
+    target = {
+        "nat": {"natGatewayId": "nat-0123456789abcdef0"},
+        "internet": {"gatewayId": "igw-0123456789abcdef0"},
+        "transit": {"transitGatewayId": "tgw-0123456789abcdef0"},
+    }.get(subnet.default_route)
+    return {"routes": [{"cidrBlock": "0.0.0.0/0", **target}] if target else []}
+
+
+@_answers("ec2", "getVpcEndpoint")
+def _vpc_endpoint(ask: Question) -> Answer:
+    matches = (
+        endpoint
+        for vpc in ask.vpcs
+        for endpoint in vpc.endpoints
+        if ask.accepts(
+            vpc_id=vpc.id,
+            service_name=f"com.amazonaws.{ask.region}.{endpoint.service}",
+            vpc_endpoint_type=endpoint.kind,
+            Name=endpoint.name,
+        )
+    )
+    return {"id": _only(matches, "EC2 VPC Endpoint").id}
 
 
 @_answers("ec2", "getAmi")

@@ -5,9 +5,11 @@ import contextvars
 import logging
 from collections.abc import Callable
 from typing import Any
+from unittest.mock import patch
 
 import pulumi
 from pulumi.runtime.mocks import MockEngine
+from pulumi.runtime.proto.source_pb2 import StackTrace
 from pulumi.runtime.settings import set_root_resource
 
 from energon.cluster import EnergonCluster
@@ -75,4 +77,6 @@ async def _run(program: Program, stack: StackSettings, monitor: Monitor) -> None
     pulumi.runtime.configure(settings)
     set_root_resource(None)  # pyright: ignore[reportArgumentType]
     pulumi.runtime.set_all_config(stack.values, sorted(stack.secret_keys))
-    await pulumi.runtime.run_in_stack(program)
+    # The SDK walks the call stack for each resource, for an engine that is not here.
+    with patch("pulumi.runtime.resource._get_stack_trace", StackTrace):
+        await pulumi.runtime.run_in_stack(program)

@@ -6,7 +6,7 @@ from itertools import cycle
 from energon.config import ClusterConfig
 from energon.config.network import SubnetClass
 from energon.config.types import literals
-from energon.offline.account import Subnet, Vpc
+from energon.offline.account import Subnet, Vpc, VpcEndpoint
 from energon.offline.catalog import stand_in_id, zone_id
 
 
@@ -44,7 +44,18 @@ def sample_vpc(config: ClusterConfig, region: str) -> Vpc:
         cidr_blocks=["10.42.0.0/16", "100.64.0.0/16"],
         ipv6_cidr_block="2001:db8:42::/56" if is_ipv6 else None,
         subnets=list(subnets.values()),
+        endpoints=_endpoints(config, vpc_id),
     )
+
+
+def _endpoints(config: ClusterConfig, vpc_id: str) -> list[VpcEndpoint]:
+    pattern = config.vpc_endpoint_lookup_overrides or f"{config.ado}-*"
+    return [
+        VpcEndpoint(
+            id=stand_in_id("vpce", vpc_id, each), name=named_like(pattern, each), service=each
+        )
+        for each in ("s3", "ecr.api", "ecr.dkr")
+    ]
 
 
 def _wanted(

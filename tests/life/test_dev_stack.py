@@ -27,6 +27,7 @@ def test_it_comes_up_settles_keeps_its_secret_and_leaves_nothing():
 
         pool = stack.kubectl("get", "nodepool", "default")
         assert pool["spec"]["template"]["spec"]["nodeClassRef"]["name"] == "default"
+        assert sorted(stack.outputs()["vpc_endpoint_ids"]) == ["ecr.api", "ecr.dkr", "s3"]
         stack.assert_settled()
 
         # The sandbox records each Helm release, with its values, as a ConfigMap.

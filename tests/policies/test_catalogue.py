@@ -19,6 +19,10 @@ GLOBAL_KEYS = re.compile(
 LIMITS = {"assumeRolePolicy": 2048, "RolePolicy": 10240, "Key": 32768, "BucketPolicy": 20480}
 LIMITS |= {"QueuePolicy": 8192, "FileSystemPolicy": 20000}
 
+# The catalogue files both kinds of load balancer under one prefix, and has only Classic's entry
+# for these. The controller's own published policy grants them on listeners.
+SHADOWED = {"elasticloadbalancing:AddTags", "elasticloadbalancing:RemoveTags"}
+
 LONGEST = {"cluster_custom_name": "c" * 100, "iam_role_path": f"/{'p' * 100}/"}
 STACKS = {
     "dev": lambda: shipped("dev"),
@@ -82,8 +86,10 @@ def faults(statement):
         arns = statement.get("Resource", ["*"])
         if not catalogued(pattern):
             yield f"no action {pattern}"
-        elif "*" not in arns and not any(
-            applies_to(*a, r) for a in catalogued(pattern) for r in arns
+        elif (
+            "*" not in arns
+            and pattern not in SHADOWED
+            and not any(applies_to(*a, r) for a in catalogued(pattern) for r in arns)
         ):
             yield f"{pattern} does not apply to {arns}"
     known = {as_pattern(key).lower() for action in actions for key in condition_keys(*action)}

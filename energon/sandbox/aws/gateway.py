@@ -138,4 +138,7 @@ def _protocol(modelled: str, mimetype: str) -> str:
 @cache
 def _moto_app(service: Any) -> Flask:
     mend(service)
-    return create_backend_app(service)
+    app = create_backend_app(service)
+    # So that what moto has not implemented reaches the gateway, and is no 500.
+    app.config["PROPAGATE_EXCEPTIONS"] = True
+    return app

@@ -1,4 +1,4 @@
-"""EC2: no default VPC, instances' interfaces, and launch templates."""
+"""EC2: no default VPC, instances' interfaces, launch templates and endpoints."""
 
 from base64 import b64decode
 from types import SimpleNamespace
@@ -7,6 +7,7 @@ from typing import Any
 from moto.ec2.models import EC2Backend
 from moto.ec2.models.instances import Instance
 from moto.ec2.models.launch_templates import LaunchTemplate
+from moto.ec2.models.vpcs import VPCEndPoint
 from moto.ec2.responses.launch_templates import LaunchTemplates
 
 from energon.sandbox.aws.errors import AwsError
@@ -59,6 +60,12 @@ def _keep_own_tags_apart(
     return original(
         ec2, name, description, data | ({"TagSpecifications": launched} if launched else {}), tags
     )
+
+
+@around(VPCEndPoint, "get_filter_value")
+def _filter_endpoints(original: Mend, endpoint: Any, name: str, *more: Any) -> object:
+    values = {"service-name": endpoint.service_name, "vpc-id": endpoint.vpc_id}
+    return values[name] if name in values else original(endpoint, name, *more)
 
 
 # moto reports the tags that a template was created with, for ever.

@@ -33,7 +33,7 @@ def seed_vpc(backends: Backends, vpc: Vpc) -> None:
 
     for endpoint in vpc.endpoints:
         service = f"com.amazonaws.{backends.region}.{endpoint.service}"
-        kind = "Gateway" if endpoint.service in ("s3", "dynamodb") else "Interface"
+        kind = endpoint.kind
         with _next_id("vpcs.random_vpc_ep_id", endpoint.id):
             made = ec2.create_vpc_endpoint(
                 vpc.id, service, kind, None, [], private_dns_enabled=kind == "Interface"
