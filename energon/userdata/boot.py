@@ -2,9 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from energon.config.ami_types import Family
 from energon.config.scheduling import Taint
+
+
+class Part(NamedTuple):
+    """One part of a MIME archive."""
+
+    content_type: str
+    content: str
+    filename: str | None = None
+    merge_type: str | None = None
 
 
 class UserDataError(Exception):
@@ -43,3 +53,7 @@ class Boot:
     pre_bootstrap_user_data: str = ""
     post_bootstrap_user_data: str = ""
     bootstrap_extra_args: str = ""
+    cloudinit_pre_nodeadm: Sequence[Part] = ()
+    cloudinit_post_nodeadm: Sequence[Part] = ()
+    template: str | None = None
+    """The text of the user's own template."""
