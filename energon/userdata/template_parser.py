@@ -153,11 +153,12 @@ class Parser:
             raise self._scanner.error(message, line)
         arguments = self._items(")")
         if not arguments:
-            raise self._scanner.error(f"{name}() needs an argument.", line)
+            raise self._scanner.error(f"{name}() has too few arguments.", line)
         if name == "try":
             return nodes.first_that_works(line, arguments)
         apply, count, or_more = FUNCTIONS[name]
-        if len(arguments) < count or (len(arguments) > count and not or_more):
-            wanted = f"{count} or more arguments" if or_more else f"{count} argument"
-            raise self._scanner.error(f"{name}() takes {wanted}.", line)
+        if len(arguments) < count:
+            raise self._scanner.error(f"{name}() has too few arguments.", line)
+        if len(arguments) > count and not or_more:
+            raise self._scanner.error(f"{name}() has too many arguments.", line)
         return nodes.call(line, apply, arguments)

@@ -13,6 +13,7 @@ NUMBER = r"[0-9]+(?:\.[0-9]+)?(?:[eE][+-]?[0-9]{1,3})?"
 SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
     map(chr, range(0x2000, 0x200B))
 )
+_MAX_INDENT = 100
 
 
 class TemplateError(Exception):
@@ -107,6 +108,13 @@ def _coalesce(*values: Value) -> Value:
     raise WrongValueError("every argument of coalesce() is null or empty.")
 
 
+def _indent(width: Value, value: Value) -> str:
+    spaces = as_number(width)
+    if not 0 <= spaces <= _MAX_INDENT or spaces != int(spaces):
+        raise WrongValueError(f"indent() takes a whole number from 0 to {_MAX_INDENT}.")
+    return as_text(value).replace("\n", "\n" + " " * int(spaces))
+
+
 def _join(separator: Value, *lists: Value) -> str:
     return as_text(separator).join(as_text(item) for items in lists for item in as_list(items))
 
@@ -132,7 +140,9 @@ class Function(NamedTuple):
 
 
 FUNCTIONS = {
+    "chomp": Function(lambda value: as_text(value).rstrip("\r\n")),
     "coalesce": Function(_coalesce, or_more=True),
+    "indent": Function(_indent, arguments=2),
     "join": Function(_join, arguments=2, or_more=True),
     "jsonencode": Function(_jsonencode),
     "length": Function(_length),
