@@ -13,11 +13,26 @@ _FILE = click.Path(dir_okay=False, resolve_path=True, path_type=Path)
 
 @click.command()
 @click.option("-s", "--stack", help="The stack to plan.  [default: dev]")
-@click.option("--config-file", type=_FILE, help="A stack file to use instead of the stack's own.")
+@click.option("--config-file", type=_FILE, help="The stack's config, instead of its own file.")
 @click.option("--account", type=_FILE, help="An account to plan against, instead of the sample.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, also on refusal.")
-def plan(stack: str | None, config_file: Path | None, account: Path | None, as_json: bool) -> None:
+@click.option(
+    "--user-data",
+    "group",
+    metavar="GROUP",
+    help="Print only the user data of a node group or a Karpenter pool.",
+)
+def plan(
+    stack: str | None,
+    config_file: Path | None,
+    account: Path | None,
+    as_json: bool,
+    group: str | None,
+) -> None:
     """Show what this project's program would create. Needs no credentials, network or Pulumi."""
+    if as_json and group is not None:
+        raise click.UsageError("--json and --user-data each choose what is printed. Use one.")
+
     from energon.config.problems import ConfigError
     from energon.offline.graph import Plan
     from energon.offline.project import plan_project
@@ -32,9 +47,13 @@ def plan(stack: str | None, config_file: Path | None, account: Path | None, as_j
     if as_json:
         click.echo(json.dumps(result.as_json(), indent=2))
     else:
+        from energon.cli.plan_user_data import show_user_data
         from energon.cli.plan_view import show_problems, show_tree
 
         if not result.errors:
-            show_tree(result)
+            if group is None:
+                show_tree(result)
+            else:
+                show_user_data(result, group)
         show_problems(result)
     sys.exit(Status.REFUSED if result.errors else Status.DONE)

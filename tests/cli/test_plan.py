@@ -1,3 +1,4 @@
+import base64
 import json
 import shutil
 
@@ -5,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from energon.cli import main
+from energon.offline.graph import Plan, Resource
 from tests.helpers import ROOT
 
 
@@ -65,3 +67,101 @@ def test_a_missing_or_broken_file_is_named(project, arguments, words):
     result = energon("plan", *arguments)
     assert result.exit_code == 2
     assert words in result.stderr
+
+
+def test_a_config_file_gives_the_values_and_the_stack_option_the_name(project):
+    (project / "Pulumi.dev.yaml").rename(project / "other.yaml")
+    plan = json.loads(energon("plan", "-s", "qa", "--config-file", "other.yaml", "--json").stdout)
+    assert plan["outputs"]["cluster_name"] == "batcave-dev"
+    assert plan["resources"][0]["urn"].startswith("urn:pulumi:qa::")
+
+
+def planned(monkeypatch, *nodes):
+    """Has the command plan these groups and pools: (component, resource name, inputs)."""
+    resources = []
+    for component, name, inputs in nodes:
+        part, is_pool, _ = name.partition("/")
+        kind = "EC2NodeClass" if is_pool else "LaunchTemplate"
+        resources += [
+            Resource(component, "energon:index:EnergonCluster", component, "", {}, []),
+            Resource(f"part {part}", "energon:parts:Part", part, component, {}, []),
+            Resource(name, f"a:b:{kind}", name, f"part {part}", inputs, []),
+        ]
+    monkeypatch.setattr("energon.offline.project.plan_project", lambda *_: Plan(resources))
+
+
+def encoded(text):
+    return base64.b64encode(text.encode()).decode()
+
+
+def test_user_data_is_the_launch_templates_and_nothing_else(project):
+    append(project / "Pulumi.dev.yaml", "  energon:node_pre_bootstrap_script: echo ready\n")
+    append(project / "Pulumi.dev.yaml", "  energon:endpoint_public_access: true\n")
+    append(project / "__main__.py", "print('hello')\n")
+    resources = json.loads(energon("plan", "--json").stdout)["resources"]
+    [template] = [each for each in resources if each["type"].endswith(":LaunchTemplate")]
+    result = energon("plan", "--user-data", "main")
+    assert result.exit_code == 0
+    assert result.stdout_bytes == base64.b64decode(template["inputs"]["userData"])
+    assert "echo ready" in result.stdout
+    assert "warning: endpoint_public_access" in result.stderr
+
+
+def test_an_unknown_group_lists_the_groups_and_pools(project):
+    result = energon("plan", "--user-data", "mian")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "arm-spot, default, gpu, main" in result.stderr
+
+
+def test_a_refused_config_has_no_user_data(project):
+    append(project / "Pulumi.dev.yaml", "  energon:nonsense: 1\n")
+    result = energon("plan", "--user-data", "main")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "nonsense" in result.stderr
+
+
+def test_user_data_is_not_json(project):
+    result = energon("plan", "--user-data", "main", "--json")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "--json and --user-data" in result.stderr
+
+
+SCRIPT = "echo \x1b[1mgrüß\r\nno last newline"
+
+
+@pytest.mark.parametrize(
+    ("resource", "inputs", "status", "printed", "said"),
+    [
+        ("a-nodes-x", {}, 0, "", "x has no user data: EKS's own bootstrap is used."),
+        ("a-nodes-x", {"imageId": "ami-1"}, 0, "", "x has no user data."),
+        ("a-nodes-x", {"userData": encoded(SCRIPT)}, 0, SCRIPT, "merged with EKS's"),
+        ("a-nodes-x", {"userData": "[secret]"}, 1, "", "holds a secret"),
+        ("a-nodes-x", {"userData": "[unknown]"}, 1, "", "is not known"),
+        ("a-pools/x", {"spec": {}}, 0, "", "Karpenter's own bootstrap is used."),
+        ("a-pools/x", {"spec": {"userData": SCRIPT}}, 0, SCRIPT, "merged with Karpenter's"),
+        ("a-pools/x", {"spec": "[secret]"}, 1, "", "holds a secret"),
+    ],
+)
+def test_user_data_keeps_its_bytes_and_one_line_says_what_is_left_out(
+    project, monkeypatch, resource, inputs, status, printed, said
+):
+    planned(monkeypatch, ("a", resource, inputs))
+    result = energon("plan", "--user-data", "x")
+    [line] = result.stderr.splitlines()
+    assert (result.exit_code, result.stdout_bytes) == (status, printed.encode())
+    assert said in line
+
+
+def test_a_shared_name_is_settled_by_the_resources_name(project, monkeypatch):
+    planned(
+        monkeypatch,
+        ("a", "a-nodes-x", {"userData": encoded("first")}),
+        ("a", "a-nodes-gpu-nodes-x", {"userData": encoded("longer")}),
+        ("a", "a-pools/x", {"spec": {"userData": "pool"}}),
+        ("b", "b-nodes-x", {"userData": encoded("second")}),
+    )
+    result = energon("plan", "--user-data", "x")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "Use one of: a-nodes-x, a-pools/x, b-nodes-x." in result.stderr
+    for name, text in {"b-nodes-x": "second", "a-pools/x": "pool", "gpu-nodes-x": "longer"}.items():
+        assert energon("plan", "--user-data", name).stdout == text

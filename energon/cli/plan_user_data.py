@@ -1,0 +1,74 @@
+"""`energon plan --user-data`: what a node group or a Karpenter pool boots with."""
+
+import base64
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import click
+
+from energon.offline.graph import Plan
+from energon.offline.monitor import SECRET, UNKNOWN
+
+_HIDDEN = {SECRET: "holds a secret, so it is not shown", UNKNOWN: "is not known until it is made"}
+
+
+class _Nodes(NamedTuple):
+    name: str
+    resource_name: str
+    user_data: str
+    is_encoded: bool
+    bootstrapper: str
+    """Who adds a bootstrap to the user data at launch, if anyone does."""
+
+
+def show_user_data(plan: Plan, name: str) -> None:
+    """Standard output gets the user data's bytes and nothing else."""
+    nodes = _find(plan, name)
+    if nodes.user_data in _HIDDEN:
+        raise click.ClickException(f"The user data of {name} {_HIDDEN[nodes.user_data]}.")
+    bootstrap = f"{nodes.bootstrapper}'s own bootstrap"
+    if not nodes.user_data:
+        ending = f": {bootstrap} is used." if nodes.bootstrapper else "."
+        click.echo(f"{name} has no user data{ending}", err=True)
+        return
+    if nodes.bootstrapper:
+        click.echo(f"At launch, this is merged with {bootstrap}.", err=True)
+    data = nodes.user_data.encode()
+    click.echo(base64.b64decode(data) if nodes.is_encoded else data, nl=False)
+
+
+def _find(plan: Plan, name: str) -> _Nodes:
+    known = [*_groups(plan), *_pools(plan)]
+    found = [each for each in known if each.resource_name == name]
+    found = found or [each for each in known if each.name == name]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        choices = ", ".join(sorted(each.resource_name for each in found))
+        message = f"several groups or pools are named {name!r}. Use one of: {choices}."
+    else:
+        choices = ", ".join(sorted({each.name for each in known})) or "none"
+        message = f"no node group or Karpenter pool is named {name!r}. The plan has: {choices}."
+    raise click.BadParameter(message, param_hint="--user-data")
+
+
+def _groups(plan: Plan) -> Iterator[_Nodes]:
+    for template in plan.all("LaunchTemplate"):
+        part = plan.by_urn.get(template.parent)
+        if part and part.type.startswith("energon:parts:"):
+            name = template.name.removeprefix(f"{plan.by_urn[part.parent].name}-nodes-")
+            user_data = template.inputs.get("userData") or ""
+            bootstrapper = "" if template.inputs.get("imageId") else "EKS"
+            yield _Nodes(name, template.name, user_data, True, bootstrapper)
+
+
+def _pools(plan: Plan) -> Iterator[_Nodes]:
+    for node_class in plan.all("EC2NodeClass"):
+        part = plan.by_urn.get(node_class.parent)
+        if part and part.type.startswith("energon:parts:"):
+            name = node_class.name.removeprefix(f"{part.name}/")
+            spec = node_class.inputs["spec"]
+            # One secret in a manifest can hide all of its spec.
+            spec = {"userData": spec} if isinstance(spec, str) else spec
+            bootstrapper = "" if spec.get("amiFamily") == "Custom" else "Karpenter"
+            yield _Nodes(name, node_class.name, spec.get("userData") or "", False, bootstrapper)
