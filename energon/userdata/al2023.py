@@ -1,22 +1,32 @@
 """Amazon Linux 2023, which nodeadm configures."""
 
 import shlex
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-import yaml
+from energon.userdata import bootstrap_sh, kubelet, mime, node_config, own_template
+from energon.userdata.boot import (
+    ANY_CLUSTER,
+    ARGS,
+    POST_PARTS,
+    PRE_PARTS,
+    TEMPLATE,
+    Boot,
+    ClusterEndpoint,
+    Part,
+    UserDataError,
+)
+from energon.userdata.hardening import FORWARDING
+from energon.userdata.mime import with_shebang
+from energon.userdata.node_config import Spec
 
-from energon.userdata import mime
-from energon.userdata.boot import Boot, ClusterEndpoint, UserDataError
-
-_NODE_CONFIG = "application/node.eks.aws"
-
-_FORWARDING = """\
-#!/bin/bash
-set -eu
-mkdir -p /var/log/journal
-echo 'net.ipv4.ip_forward = 1' > /etc/sysctl.d/99-zz-energon.conf
-sysctl -w net.ipv4.ip_forward=1
-"""
+_ADVICE = {
+    "--use-max-pods": "Remove it: --max-pods is enough",
+    "--dns-cluster-ip": "Use --cluster-dns",
+    "--local-disks": f"Set spec.instance.localStorage in a NodeConfig in {PRE_PARTS}",
+    "--containerd-config-file": f"Set spec.containerd.config in a NodeConfig in {PRE_PARTS}",
+}
 
 _POST_SCRIPT = "/var/lib/energon/post-bootstrap"
 _POST_UNIT = f"""\
@@ -37,7 +47,7 @@ def _after_nodeadm(script: str) -> str:
 #!/bin/bash
 set -eu
 mkdir -p /var/lib/energon
-printf %s {shlex.quote(mime.with_shebang(script))} > {_POST_SCRIPT}
+printf %s {shlex.quote(with_shebang(script))} > {_POST_SCRIPT}
 chmod 700 {_POST_SCRIPT}
 printf %s {shlex.quote(_POST_UNIT)} > /etc/systemd/system/energon-post-bootstrap.service
 systemctl daemon-reload
@@ -45,44 +55,84 @@ systemctl start --no-block energon-post-bootstrap.service
 """
 
 
-def _kubelet_flags(boot: Boot) -> list[str]:
-    flags = []
-    if boot.labels:
-        labels = ",".join(f"{key}={value}" for key, value in sorted(boot.labels.items()))
-        flags.append(f"--node-labels={labels}")
-    if boot.taints:
-        flags.append(f"--register-with-taints={','.join(map(str, boot.taints))}")
-    try:
-        return flags + shlex.split(boot.bootstrap_extra_args)
-    except ValueError as error:
-        raise UserDataError("bootstrap_extra_args", f"is not valid shell: {error}.") from None
+def _users_flags(boot: Boot) -> list[str]:
+    if boot.template is not None:
+        # The template gives them their place.
+        return []
+    options, for_kubelet, others = bootstrap_sh.parse(boot.bootstrap_extra_args)
+    if name := next(iter(options), None):
+        advice = _ADVICE.get(name, f"Give kubelet flags, or a NodeConfig in {PRE_PARTS}")
+        raise UserDataError(ARGS, f"has {name}, which only AL2's bootstrap.sh takes. {advice}.")
+    return kubelet.checked_flags(for_kubelet) + kubelet.checked_flags(others)
 
 
-def _node_config(boot: Boot, cluster: ClusterEndpoint) -> dict[str, Any]:
+def _users_parts(boot: Boot, template_text: str) -> tuple[dict[str, list[Part]], list[Spec]]:
+    """The parts by their setting, and the NodeConfigs among them."""
+    parts = {
+        PRE_PARTS: [mime.checked(each, PRE_PARTS) for each in boot.cloudinit_pre_nodeadm],
+        TEMPLATE: mime.parts_of(template_text, mime.NODE_CONFIG) if template_text.strip() else [],
+        POST_PARTS: [mime.checked(each, POST_PARTS) for each in boot.cloudinit_post_nodeadm],
+    }
+    specs, filenames = [], set()
+    for setting, given in parts.items():
+        for position, part in enumerate(given):
+            if part.filename and part.filename in filenames:
+                raise UserDataError(setting, f"has a second {part.filename}. Rename one part.")
+            filenames.add(part.filename)
+            if part.content_type == mime.NODE_CONFIG:
+                given[position], spec = node_config.read(part, setting)
+                specs.append(spec)
+    return parts, specs
+
+
+def beyond_eks(boot: Boot) -> str | None:
+    """EKS passes the group's taints in a flag, of which the kubelet keeps only the last."""
+    if kubelet.values(_users_flags(boot), kubelet.TAINTS):
+        return ARGS
+    _, specs = _users_parts(boot, own_template.fill(boot, ANY_CLUSTER))
+    if any(spec.taints for spec in specs):
+        return boot.first_given(PRE_PARTS, POST_PARTS) or TEMPLATE
+    return None
+
+
+def _our_spec(boot: Boot, cluster: ClusterEndpoint, users: Sequence[Spec]) -> dict[str, Any]:
+    """What the user's NodeConfigs leave open, and the taints of them all."""
+    details = {
+        "name": cluster.name,
+        "apiServerEndpoint": cluster.url,
+        "certificateAuthority": cluster.certificate_authority,
+        "cidr": cluster.service_cidr,
+    }
     spec: dict[str, Any] = {}
-    if boot.joins_itself:
-        spec["cluster"] = {
-            "name": cluster.name,
-            "apiServerEndpoint": cluster.url,
-            "certificateAuthority": cluster.certificate_authority,
-            "cidr": cluster.service_cidr,
-        }
-    if boot.max_pods:
-        spec.setdefault("kubelet", {})["config"] = {"maxPods": boot.max_pods}
-    if flags := _kubelet_flags(boot):
+    missing = {k: v for k, v in details.items() if not any(u.cluster.get(k) for u in users)}
+    if boot.joins_itself and missing:
+        spec["cluster"] = missing
+
+    flags = _users_flags(boot)
+    max_pods = None if any(each.sets_max_pods for each in users) else boot.max_pods
+    if chosen := kubelet.values(flags, kubelet.MAX_PODS):
+        max_pods = int(chosen[-1])
+    if max_pods:
+        spec["kubelet"] = {"config": {"maxPods": max_pods}}
+    for each in users:
+        # The kubelet adds up labels itself, so only a clash matters.
+        kubelet.merged_labels(boot, kubelet.labels_in(each.kubelet.flags))
+        flags += [f"{kubelet.TAINTS}={taint}" for taint in each.taints]
+    if flags := kubelet.merged(replace(boot, max_pods=None), flags):
         spec.setdefault("kubelet", {})["flags"] = flags
     return spec
 
 
 def render(boot: Boot, cluster: ClusterEndpoint) -> str:
-    parts = []
-    if boot.hardened:
-        parts.append(mime.Part(mime.SHELL, _FORWARDING))
-    if boot.pre_bootstrap_user_data:
-        parts.append(mime.Part(mime.SHELL, mime.with_shebang(boot.pre_bootstrap_user_data)))
-    if spec := _node_config(boot, cluster):
-        document = {"apiVersion": "node.eks.aws/v1alpha1", "kind": "NodeConfig", "spec": spec}
-        parts.append(mime.Part(_NODE_CONFIG, yaml.safe_dump(document, sort_keys=False)))
-    if boot.post_bootstrap_user_data:
-        parts.append(mime.Part(mime.SHELL, _after_nodeadm(boot.post_bootstrap_user_data)))
-    return mime.archive(parts) if parts else ""
+    has_template = boot.template is not None
+    users, specs = _users_parts(boot, own_template.render(boot, cluster) if has_template else "")
+    parts = [FORWARDING] if boot.hardened else []
+    if boot.pre_bootstrap_user_data and not has_template:
+        parts.append(Part(mime.SHELL, with_shebang(boot.pre_bootstrap_user_data)))
+    parts += [*users[PRE_PARTS], *users[TEMPLATE], *users[POST_PARTS]]
+    # Ours comes last, where its list of taints is the one that counts.
+    if spec := _our_spec(boot, cluster, specs):
+        parts.append(node_config.part(spec))
+    if boot.post_bootstrap_user_data and not has_template:
+        parts.append(Part(mime.SHELL, _after_nodeadm(boot.post_bootstrap_user_data)))
+    return mime.archive(parts)

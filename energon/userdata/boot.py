@@ -2,10 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from ipaddress import ip_network
 from typing import NamedTuple
 
 from energon.config.ami_types import Family
 from energon.config.scheduling import Taint
+
+PRE = "pre_bootstrap_user_data"
+POST = "post_bootstrap_user_data"
+ARGS = "bootstrap_extra_args"
+PRE_PARTS = "cloudinit_pre_nodeadm"
+POST_PARTS = "cloudinit_post_nodeadm"
+TEMPLATE = "user_data_template_path"
 
 
 class Part(NamedTuple):
@@ -33,6 +41,14 @@ class ClusterEndpoint:
     """Base64, as EKS gives it."""
     service_cidr: str
 
+    @property
+    def ip_family(self) -> str:
+        return f"ipv{ip_network(self.service_cidr, strict=False).version}"
+
+    @property
+    def dns_ip(self) -> str:
+        return str(ip_network(self.service_cidr, strict=False)[10])
+
 
 ANY_CLUSTER = ClusterEndpoint(
     "c" * 100, "https://" + "e" * 90, "A" * 1500, "fd00:1111:2222:3333::/108"
@@ -57,3 +73,6 @@ class Boot:
     cloudinit_post_nodeadm: Sequence[Part] = ()
     template: str | None = None
     """The text of the user's own template."""
+
+    def first_given(self, *settings: str) -> str | None:
+        return next((setting for setting in settings if getattr(self, setting)), None)

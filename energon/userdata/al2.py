@@ -1,0 +1,96 @@
+"""Amazon Linux 2, which /etc/eks/bootstrap.sh configures."""
+
+import re
+import shlex
+
+from energon.userdata import bootstrap_sh, kubelet, mime, own_template
+from energon.userdata.boot import (
+    ANY_CLUSTER,
+    ARGS,
+    POST,
+    PRE,
+    TEMPLATE,
+    Boot,
+    ClusterEndpoint,
+    Part,
+    UserDataError,
+)
+from energon.userdata.hardening import FORWARDING
+from energon.userdata.mime import with_shebang
+
+_CALLS_BOOTSTRAP = re.compile(r"^\s*(sudo |exec |bash )*/etc/eks/bootstrap\.sh\s", re.MULTILINE)
+_IGNORED = {
+    "--docker-config-json": "--containerd-config-file",
+    "--enable-docker-bridge": "--containerd-config-file",
+    "--service-ipv4-cidr": "--dns-cluster-ip",
+}
+
+
+def beyond_eks(boot: Boot) -> str | None:
+    if setting := boot.first_given(ARGS, POST, "max_pods", "labels", "taints"):
+        return setting
+    return TEMPLATE if _CALLS_BOOTSTRAP.search(own_template.fill(boot, ANY_CLUSTER)) else None
+
+
+def _options(boot: Boot) -> dict[str, str]:
+    options, for_kubelet, others = bootstrap_sh.parse(boot.bootstrap_extra_args)
+    if others:
+        raise UserDataError(
+            ARGS,
+            f"has {others[0]}, which bootstrap.sh would ignore. "
+            f"Put kubelet flags inside {bootstrap_sh.KUBELET} '...'.",
+        )
+    for name, instead in _IGNORED.items():
+        if name in options:
+            raise UserDataError(ARGS, f"has {name}, which bootstrap.sh ignores. Use {instead}.")
+    if flags := kubelet.merged(boot, kubelet.checked_flags(for_kubelet)):
+        if kubelet.values(flags, kubelet.MAX_PODS):
+            options.setdefault("--use-max-pods", "false")
+        options[bootstrap_sh.KUBELET] = " ".join(flags)
+    return options
+
+
+def _inline(script: str) -> str:
+    """Shell shares the bootstrap's process, so that what it exports reaches bootstrap.sh."""
+    if not script.startswith("#!") or re.match(r"#!.*[/ ](ba)?sh\b", script):
+        return script
+    return f"""\
+energon_script=$(mktemp -p /var/lib/cloud)
+printf %s {shlex.quote(script)} > "$energon_script"
+chmod 700 "$energon_script"
+"$energon_script"
+"""
+
+
+def _whole_bootstrap(boot: Boot, cluster: ClusterEndpoint) -> str:
+    pre = _inline(boot.pre_bootstrap_user_data)
+    if re.search(r"(^|\n)exit( 0)?\s*\Z", pre):
+        raise UserDataError(PRE, "ends with exit, so the node would never join. Remove that line.")
+    options = {
+        "--apiserver-endpoint": cluster.url,
+        "--b64-cluster-ca": cluster.certificate_authority,
+        "--ip-family": cluster.ip_family,
+        # Without this the script guesses one of EKS's two default ranges.
+        "--dns-cluster-ip": cluster.dns_ip,
+    }
+    if cluster.ip_family == "ipv6":
+        options["--service-ipv6-cidr"] = cluster.service_cidr
+    lines = [("/etc/eks/bootstrap.sh", cluster.name), *(options | _options(boot)).items()]
+    command = " \\\n  ".join(map(shlex.join, lines))
+    sections = ("#!/bin/bash\nset -e", pre, command, _inline(boot.post_bootstrap_user_data))
+    return "\n".join(each.removesuffix("\n") + "\n" for each in sections if each)
+
+
+def render(boot: Boot, cluster: ClusterEndpoint) -> str:
+    parts = [FORWARDING] if boot.hardened else []
+    if boot.template is not None:
+        arguments = " ".join(map(shlex.join, _options(boot).items()))
+        text = own_template.render_command(boot, cluster, arguments, bootstrap_sh.KUBELET)
+        parts += mime.parts_of(text, mime.SHELL)
+        if any(part.content_type == mime.NODE_CONFIG for part in parts):
+            raise UserDataError(TEMPLATE, "has a NodeConfig, which needs an AL2023 ami_type.")
+    elif boot.joins_itself:
+        parts.append(Part(mime.SHELL, _whole_bootstrap(boot, cluster)))
+    elif boot.pre_bootstrap_user_data:
+        parts.append(Part(mime.SHELL, with_shebang(boot.pre_bootstrap_user_data)))
+    return mime.archive(parts)

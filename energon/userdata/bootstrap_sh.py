@@ -1,0 +1,50 @@
+"""The arguments of AL2's /etc/eks/bootstrap.sh."""
+
+from energon.userdata import kubelet
+from energon.userdata.boot import ARGS, UserDataError
+
+KUBELET = "--kubelet-extra-args"
+
+OPTIONS = frozenset(
+    {
+        "--apiserver-endpoint",
+        "--aws-api-retry-attempts",
+        "--b64-cluster-ca",
+        "--cluster-id",
+        "--container-runtime",
+        "--containerd-config-file",
+        "--dns-cluster-ip",
+        "--docker-config-json",
+        "--enable-docker-bridge",
+        "--enable-local-outpost",
+        "--ip-family",
+        "--local-disks",
+        "--mount-bpf-fs",
+        "--pause-container-account",
+        "--pause-container-version",
+        "--service-ipv4-cidr",
+        "--service-ipv6-cidr",
+        "--use-max-pods",
+    }
+)
+
+
+def parse(text: str) -> tuple[dict[str, str], list[str], list[str]]:
+    """The script's options, the words inside --kubelet-extra-args, and all other words."""
+    options: dict[str, str] = {}
+    for_kubelet: list[str] = []
+    others: list[str] = []
+    words = iter(kubelet.shell_words(text))
+    for word in words:
+        name, has_value, value = word.partition("=")
+        if name != KUBELET and name not in OPTIONS:
+            others.append(word)
+            continue
+        value = value if has_value else next(words, None)
+        if value is None or value in OPTIONS or value == KUBELET:
+            raise UserDataError(ARGS, f"needs a value after {name}.")
+        if name == KUBELET:
+            for_kubelet += kubelet.shell_words(value)
+        else:
+            options[name] = value
+    return options, for_kubelet, others

@@ -1,0 +1,103 @@
+"""Bottlerocket, whose user data is its settings in TOML."""
+
+import re
+import tomllib
+from dataclasses import replace
+from typing import Any
+
+import tomli_w
+
+from energon.userdata import kubelet, own_template
+from energon.userdata.boot import ANY_CLUSTER, ARGS, TEMPLATE, Boot, ClusterEndpoint, UserDataError
+
+Table = dict[str, Any]
+
+_EKS_CANNOT_READ = re.compile(r'^\[.*"|\\"', re.MULTILINE)
+"""A quoted key in a table's header, or an escaped quote."""
+
+
+def _merged(base: Table, over: Table) -> Table:
+    result = dict(base)
+    for key, value in over.items():
+        are_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
+        result[key] = _merged(base[key], value) if are_tables else value
+    return result
+
+
+def _parse(text: str, setting: str) -> Table:
+    """The `settings` table."""
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        where = str(error).replace("end of document", f"line {len(text.splitlines())}")
+        raise UserDataError(setting, f"is not valid TOML: {where}.") from None
+    settings = document.pop("settings", {})
+    for key, value in document.items():
+        if isinstance(value, dict):
+            raise UserDataError(setting, f"has a table [{key}]. Write [settings.{key}].")
+    _require_table(settings, "settings", setting)
+    if document:
+        # Terraform appends the text to [settings.kubernetes], so loose keys belong there.
+        settings = _merged({"kubernetes": document}, settings)
+    kubernetes = settings.get("kubernetes", {})
+    _require_table(kubernetes, "settings.kubernetes", setting)
+    for key in ("node-labels", "node-taints"):
+        _require_table(kubernetes.get(key, {}), f"settings.kubernetes.{key}", setting)
+    return settings
+
+
+def _require_table(value: Any, path: str, setting: str) -> None:
+    if not isinstance(value, dict):
+        raise UserDataError(setting, f"gives {path} a plain value. Write a table, [{path}].")
+
+
+def _users_settings(boot: Boot, cluster: ClusterEndpoint) -> Table:
+    settings = _parse(boot.bootstrap_extra_args, ARGS)
+    if boot.template is None:
+        return settings
+    # Merged as data, because TOML forbids a table that both of them open.
+    text = own_template.fill(replace(boot, bootstrap_extra_args=""), cluster)
+    return _merged(_parse(text, TEMPLATE), settings)
+
+
+def beyond_eks(boot: Boot) -> str | None:
+    if _EKS_CANNOT_READ.search(tomli_w.dumps({"settings": _users_settings(boot, ANY_CLUSTER)})):
+        return boot.first_given(ARGS) or TEMPLATE
+    return None
+
+
+def _taints(boot: Boot, users: Table) -> Table:
+    given = [
+        f"{key}={each}"
+        for key, value in users.items()
+        for each in (value if isinstance(value, list) else [value])
+    ]
+    taints: dict[str, list[str]] = {}
+    for taint in kubelet.merged_taints(boot, given):
+        key, _, rest = taint.partition("=")
+        taints.setdefault(key, []).append(rest)
+    return taints
+
+
+def render(boot: Boot, cluster: ClusterEndpoint) -> str:
+    if boot.template is not None:
+        own_template.check(boot, cluster)
+    settings = _users_settings(boot, cluster)
+    users = settings.get("kubernetes", {})
+    ours: Table = {}
+    if boot.joins_itself:
+        ours = {
+            "cluster-name": cluster.name,
+            "api-server": cluster.url,
+            "cluster-certificate": cluster.certificate_authority,
+            "cluster-dns-ip": cluster.dns_ip,
+        }
+    if boot.max_pods:
+        ours["max-pods"] = boot.max_pods
+    shared = {
+        "node-labels": kubelet.merged_labels(boot, users.get("node-labels", {})),
+        "node-taints": _taints(boot, users.get("node-taints", {})),
+    }
+    if kubernetes := ours | users | {key: table for key, table in shared.items() if table}:
+        settings["kubernetes"] = kubernetes
+    return tomli_w.dumps({"settings": settings}) if settings else ""

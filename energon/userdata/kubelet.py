@@ -1,0 +1,102 @@
+"""Our kubelet flags and the user's, as one set."""
+
+import re
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+
+from energon.userdata.boot import ARGS, Boot, UserDataError
+
+LABELS = "--node-labels"
+TAINTS = "--register-with-taints"
+MAX_PODS = "--max-pods"
+
+
+def shell_words(text: str) -> list[str]:
+    if found := re.search(r"[$`]", text):
+        raise UserDataError(
+            ARGS,
+            f"has {found[0]}, but nothing in it is expanded. Write the value out, "
+            "or put the argument in a template of your own (user_data_template_path).",
+        )
+    try:
+        return shlex.split(text.replace("\\\n", ""))
+    except ValueError as error:
+        raise UserDataError(ARGS, f"is not valid shell: {error}.") from None
+
+
+def flags_of(words: Iterable[str], setting: str = ARGS) -> list[str]:
+    """Each flag with its value in one word, as `--name=value`."""
+    flags: list[str] = []
+    for word in words:
+        if word.startswith("-"):
+            flags.append(word)
+        elif flags and "=" not in flags[-1]:
+            flags[-1] += f"={word}"
+        else:
+            raise UserDataError(setting, f"has {word!r}, which is no kubelet flag (--name=value).")
+    return flags
+
+
+def checked_flags(words: Iterable[str]) -> list[str]:
+    flags = flags_of(words)
+    for flag in flags:
+        # Every OS joins the flags into one line, which its service manager splits again.
+        if re.search(r"""[\s'"]""", flag):
+            raise UserDataError(
+                ARGS, f"has a space or a quote in {flag!r}, where the node would split it."
+            )
+        name, _, value = flag.partition("=")
+        if name == MAX_PODS and not re.fullmatch(r"[0-9]+", value):
+            raise UserDataError(ARGS, f"needs a whole number after {MAX_PODS}.")
+    return flags
+
+
+def values(flags: Iterable[str], name: str) -> list[str]:
+    """The items of a flag that takes a list, from every time that it is given."""
+    given = (flag.removeprefix(f"{name}=") for flag in flags if flag.startswith(f"{name}="))
+    return [item for each in given for item in each.split(",") if item]
+
+
+def merged_labels(boot: Boot, users: Mapping[str, str]) -> dict[str, str]:
+    for key, value in users.items():
+        if boot.labels.get(key, value) != value:
+            raise UserDataError(
+                "labels",
+                f"gives {key} the value {boot.labels[key]!r}, "
+                f"and the group's user data gives it {value!r}. Remove one.",
+            )
+    return dict(sorted({**boot.labels, **users}.items()))
+
+
+def merged_taints(boot: Boot, users: Iterable[str]) -> list[str]:
+    """Each as `key=value:Effect`. The API server refuses a node with a key and effect twice."""
+    found: dict[tuple[str, str], str] = {}
+    for taint in (*map(str, boot.taints), *users):
+        pair, has_effect, effect = taint.rpartition(":")
+        key, _, value = pair.partition("=")
+        if not has_effect or effect not in ("NoSchedule", "PreferNoSchedule", "NoExecute"):
+            raise UserDataError(
+                "taints",
+                f"cannot be merged with {taint!r} in the group's user data. "
+                "Write it as key=value:NoSchedule, PreferNoSchedule or NoExecute.",
+            )
+        if found.setdefault((key, effect), value) != value:
+            raise UserDataError(
+                "taints",
+                f"has {key}:{effect} with two values, counting the group's user data. Remove one.",
+            )
+    return [f"{key}={value}:{effect}" for (key, effect), value in found.items()]
+
+
+def labels_in(flags: Iterable[str]) -> dict[str, str]:
+    return {key: value for key, _, value in (x.partition("=") for x in values(flags, LABELS))}
+
+
+def merged(boot: Boot, users: Sequence[str]) -> list[str]:
+    """Labels and taints appear once, because a second list of taints cancels the first."""
+    labels = [f"{key}={value}" for key, value in merged_labels(boot, labels_in(users)).items()]
+    lists = {LABELS: labels, TAINTS: merged_taints(boot, values(users, TAINTS))}
+    flags = [f"{name}={','.join(items)}" for name, items in lists.items() if items]
+    if boot.max_pods and not values(users, MAX_PODS):
+        flags.append(f"{MAX_PODS}={boot.max_pods}")
+    return flags + [flag for flag in users if flag.partition("=")[0] not in lists]

@@ -1,0 +1,86 @@
+"""nodeadm's NodeConfig documents: ours to write, and the user's to read."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from energon.userdata import kubelet
+from energon.userdata.boot import Part, UserDataError
+from energon.userdata.mime import NODE_CONFIG
+
+
+class _Taint(BaseModel):
+    key: str
+    value: str = ""
+    effect: str
+
+
+class _KubeletConfig(BaseModel):
+    maxPods: int | None = None
+    registerWithTaints: list[_Taint] = []
+
+
+class _Kubelet(BaseModel):
+    config: _KubeletConfig = _KubeletConfig()
+    flags: list[str] = []
+    maxPodsExpression: str = ""
+
+
+class Spec(BaseModel):
+    """The fields that meet ours."""
+
+    cluster: dict[str, Any] = {}
+    kubelet: _Kubelet = _Kubelet()
+
+    @property
+    def sets_max_pods(self) -> bool:
+        given = self.kubelet
+        flag = kubelet.values(given.flags, kubelet.MAX_PODS)
+        return bool(given.config.maxPods or given.maxPodsExpression or flag)
+
+    @property
+    def taints(self) -> list[str]:
+        in_config = self.kubelet.config.registerWithTaints
+        in_flags = kubelet.values(self.kubelet.flags, kubelet.TAINTS)
+        return [f"{each.key}={each.value}:{each.effect}" for each in in_config] + in_flags
+
+
+class _Document(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    apiVersion: Literal["node.eks.aws/v1alpha1"]
+    kind: Literal["NodeConfig"]
+    metadata: Any = None
+    spec: Spec
+
+
+def part(spec: Mapping[str, Any]) -> Part:
+    document = {"apiVersion": "node.eks.aws/v1alpha1", "kind": "NodeConfig", "spec": spec}
+    return Part(NODE_CONFIG, yaml.safe_dump(document, sort_keys=False))
+
+
+def read(given: Part, setting: str) -> tuple[Part, Spec]:
+    """The part as nodeadm can read it, and what it says."""
+    try:
+        document = yaml.safe_load(given.content)
+        spec = _Document.model_validate(document).spec
+    except (yaml.YAMLError, ValueError) as error:
+        raise UserDataError(setting, f"has a NodeConfig {_fault(error)}.") from None
+    words = (word for flag in spec.kubelet.flags for word in flag.split())
+    spec.kubelet.flags = kubelet.flags_of(words, setting)
+    if not given.content.isascii():
+        # YAML's escapes keep the part out of base64, which older nodeadm does not decode.
+        given = given._replace(content=yaml.safe_dump(document, sort_keys=False))
+    return given, spec
+
+
+def _fault(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        reason = "must be a map" if first["type"] == "model_type" else first["msg"]
+        return f"that is wrong at {'.'.join(map(str, first['loc'])) or 'its top'}: {reason}"
+    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+        return f"that is not valid YAML: {error.problem}, on line {error.problem_mark.line + 1}"
+    return f"that is not valid YAML: {str(error).splitlines()[0]}"

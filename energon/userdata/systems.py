@@ -1,0 +1,70 @@
+"""What each operating system takes, and who renders it."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from energon.config.ami_types import Family
+from energon.userdata import al2, al2023, bottlerocket, own_template, windows
+from energon.userdata.boot import (
+    ANY_CLUSTER,
+    ARGS,
+    POST,
+    POST_PARTS,
+    PRE,
+    PRE_PARTS,
+    Boot,
+    ClusterEndpoint,
+    UserDataError,
+)
+
+
+class System(NamedTuple):
+    render: Callable[[Boot, ClusterEndpoint], str]
+    beyond_eks: Callable[[Boot], str | None]
+    """Names a setting that the bootstrap of EKS would lose."""
+    instead: Mapping[str, str]
+    """The settings that it cannot take, each with what to use."""
+
+
+_SCRIPTS_FOR_PARTS = {PRE_PARTS: PRE, POST_PARTS: POST}
+_TOML = f"TOML settings in {ARGS}, where a bootstrap container can run a script"
+
+SYSTEMS: dict[Family, System] = {
+    "AL2": System(al2.render, al2.beyond_eks, _SCRIPTS_FOR_PARTS),
+    "AL2023": System(al2023.render, al2023.beyond_eks, {}),
+    "Bottlerocket": System(
+        bottlerocket.render,
+        bottlerocket.beyond_eks,
+        dict.fromkeys((PRE, POST, PRE_PARTS, POST_PARTS), _TOML),
+    ),
+    "Windows": System(windows.render, windows.beyond_eks, _SCRIPTS_FOR_PARTS),
+}
+
+
+def needs_own_bootstrap(boot: Boot) -> bool:
+    """Whether an input is beyond the bootstrap that EKS adds to a stock image."""
+    try:
+        return bool(SYSTEMS[boot.family].beyond_eks(boot)) or _template_waits_to_join(boot)
+    except UserDataError:
+        # `render` reports it.
+        return False
+
+
+def _template_waits_to_join(boot: Boot) -> bool:
+    """Many templates have all their text inside `%{ if enable_bootstrap_user_data }`."""
+    return boot.template is not None and not own_template.fill(boot, ANY_CLUSTER).strip()
+
+
+def render(boot: Boot, cluster: ClusterEndpoint) -> str:
+    """The same inputs give the same text. Empty when there is nothing to add."""
+    system = SYSTEMS[boot.family]
+    for setting, instead in system.instead.items():
+        if getattr(boot, setting):
+            raise UserDataError(setting, f"has no effect on {boot.family}. Use {instead}.")
+    if not boot.joins_itself and (setting := system.beyond_eks(boot)):
+        raise UserDataError(
+            setting,
+            f"is beyond the bootstrap that EKS adds on {boot.family}. "
+            "Set enable_bootstrap_user_data: true.",
+        )
+    return system.render(boot, cluster)

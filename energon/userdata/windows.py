@@ -1,0 +1,128 @@
+"""Windows, which Start-EKSBootstrap.ps1 configures."""
+
+import base64
+import re
+from dataclasses import replace
+
+from energon.userdata import kubelet, own_template
+from energon.userdata.boot import (
+    ANY_CLUSTER,
+    ARGS,
+    POST,
+    PRE,
+    TEMPLATE,
+    Boot,
+    ClusterEndpoint,
+    UserDataError,
+)
+
+_KUBELET = "-KubeletExtraArgs"
+_PARAMETERS = {
+    name.lower(): name
+    for name in (
+        _KUBELET,
+        "-KubeProxyExtraArgs",
+        "-APIServerEndpoint",
+        "-Base64ClusterCA",
+        "-ContainerRuntime",
+        "-DNSClusterIP",
+        "-ExcludedSnatCIDRs",
+        "-ServiceCIDR",
+    )
+}
+_WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|,\s*|[^\s'"])+|(?P<unclosed>['"])""")
+_TAG = re.compile(r"</?powershell>", re.IGNORECASE)
+_BLOCK = re.compile(r"<powershell>\n?(.*?)</powershell>", re.IGNORECASE | re.DOTALL)
+
+
+def quoted(text: str) -> str:
+    """PowerShell also ends a string at a typographic quote."""
+    return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", text) + "'"
+
+
+def beyond_eks(boot: Boot) -> str | None:
+    if setting := boot.first_given(ARGS, POST, "max_pods", "labels", "taints"):
+        return setting
+    text = own_template.fill(replace(boot, pre_bootstrap_user_data=""), ANY_CLUSTER)
+    return TEMPLATE if "-eksclustername" in text.lower() else None
+
+
+def _parameters(boot: Boot) -> dict[str, str]:
+    """Each with its value in PowerShell's syntax."""
+    found = list(_WORD.finditer(re.sub(r"`\n", " ", boot.bootstrap_extra_args)))
+    if any(each["unclosed"] for each in found):
+        raise UserDataError(ARGS, "is not valid PowerShell: a quote is never closed.")
+    parameters, for_kubelet = {}, []
+    words = (each[0] for each in found)
+    for word in words:
+        if not (name := _PARAMETERS.get(word.lower())):
+            raise UserDataError(
+                ARGS,
+                f"has {word}, which Start-EKSBootstrap.ps1 does not take. Put kubelet flags "
+                f"inside {_KUBELET} '...'. It takes {', '.join(_PARAMETERS.values())}.",
+            )
+        value = next(words, None)
+        if value is None or value.lower() in _PARAMETERS:
+            raise UserDataError(ARGS, f"needs a value after {name}.")
+        if name == _KUBELET:
+            inner = value[1:-1] if value[0] in "'\"" else value
+            # A backslash is part of a path here.
+            for_kubelet += kubelet.shell_words(inner.replace("\\", "\\\\"))
+        else:
+            parameters[name] = value
+    if flags := kubelet.merged(boot, kubelet.checked_flags(for_kubelet)):
+        parameters[_KUBELET] = quoted(" ".join(flags))
+    return parameters
+
+
+def _spelled(parameters: dict[str, str]) -> str:
+    return " ".join(f"{name} {value}" for name, value in parameters.items())
+
+
+def _command(boot: Boot, cluster: ClusterEndpoint) -> str:
+    ours = {
+        "-EKSClusterName": cluster.name,
+        "-APIServerEndpoint": cluster.url,
+        "-Base64ClusterCA": cluster.certificate_authority,
+        "-DNSClusterIP": cluster.dns_ip,
+        "-ServiceCIDR": cluster.service_cidr,
+    }
+    parameters = {name: quoted(value) for name, value in ours.items()} | _parameters(boot)
+    script = r'"$env:ProgramFiles\Amazon\EKS\Start-EKSBootstrap.ps1"'
+    return f"& {script} {_spelled(parameters)} *>&1"
+
+
+def _untagged(text: str, setting: str) -> str:
+    """Terraform has users write the tags around a managed group's script."""
+    whole = _BLOCK.fullmatch(text.strip())
+    inner = whole[1] if whole else text
+    if tag := _TAG.search(inner):
+        raise UserDataError(setting, f"has {tag[0]} inside it, which would cut the script short.")
+    return inner
+
+
+def _block(script: str) -> str:
+    if not script.isascii():
+        # Windows PowerShell reads a script file in the machine's code page, not as UTF-8.
+        encoded = base64.b64encode(script.encode()).decode()
+        text = f"[Text.Encoding]::UTF8.GetString([Convert]::FromBase64String('{encoded}'))"
+        script = f". ([ScriptBlock]::Create({text}))\n"
+    return f"<powershell>\n{script}</powershell>"
+
+
+def render(boot: Boot, cluster: ClusterEndpoint) -> str:
+    boot = replace(boot, **{key: _untagged(getattr(boot, key), key) for key in (PRE, POST, ARGS)})
+    if boot.template is not None:
+        text = own_template.render_command(boot, cluster, _spelled(_parameters(boot)), _KUBELET)
+        # EC2Launch also reads a batch script, and its own YAML.
+        if _BLOCK.search(text) or re.search(r"<script>|^tasks:", text, re.MULTILINE):
+            return _BLOCK.sub(lambda found: _block(found[1]), text)
+        sections = [_untagged(text, TEMPLATE)]
+    else:
+        pre = boot.pre_bootstrap_user_data
+        if re.search(r"(?i)(^|\n)exit( 0)?\s*\Z", pre):
+            raise UserDataError(PRE, "ends with exit, so the node would never join. Remove it.")
+        command = _command(boot, cluster) if boot.joins_itself else ""
+        sections = [pre, command, boot.post_bootstrap_user_data]
+    script = "\n".join(each.removesuffix("\n") + "\n" for each in sections if each)
+    return _block(script) + "\n" if script else ""
