@@ -81,10 +81,19 @@ def _whole_bootstrap(boot: Boot, cluster: ClusterEndpoint) -> str:
     return "\n".join(each.removesuffix("\n") + "\n" for each in sections if each)
 
 
+def _template_lacks_dns(boot: Boot, cluster: ClusterEndpoint) -> bool:
+    """Terraform's templates pass --service-ipv4-cidr, which bootstrap.sh does not read."""
+    has_own = any(x in (boot.template or "") for x in ("--dns-cluster-ip", bootstrap_sh.KUBELET))
+    return boot.joins_itself and not has_own and own_template.writes(boot, cluster, ARGS)
+
+
 def render(boot: Boot, cluster: ClusterEndpoint) -> str:
     parts = [FORWARDING] if boot.hardened else []
     if boot.template is not None:
-        arguments = " ".join(map(shlex.join, _options(boot).items()))
+        options = _options(boot)
+        if _template_lacks_dns(boot, cluster):
+            options.setdefault("--dns-cluster-ip", cluster.dns_ip)
+        arguments = " ".join(map(shlex.join, options.items()))
         text = own_template.render_command(boot, cluster, arguments, bootstrap_sh.KUBELET)
         parts += mime.parts_of(text, mime.SHELL)
         if any(part.content_type == mime.NODE_CONFIG for part in parts):

@@ -86,7 +86,7 @@ def archive(parts: Sequence[Part]) -> str:
     message["MIME-Version"] = "1.0"
     message["Content-Type"] = f'multipart/mixed; boundary="{boundary}"'
     for content_type, content, filename, merge_type in parts:
-        part = EmailMessage(_POLICY)
+        part = EmailMessage()
         maintype, _, subtype = content_type.partition("/")
         # cloud-init garbles text outside ASCII unless it is in base64.
         encoding = "7bit" if content.isascii() and "\r" not in content else "base64"

@@ -37,7 +37,7 @@ def fill(boot: Boot, cluster: ClusterEndpoint) -> str:
 def check(boot: Boot, cluster: ClusterEndpoint) -> None:
     """The template gives some text, in which every script and argument has a place."""
     for name in (PRE, POST, ARGS):
-        if getattr(boot, name) and not _writes(boot, cluster, name):
+        if getattr(boot, name) and not writes(boot, cluster, name):
             raise _no_place(name, name)
     if not fill(boot, cluster).strip():
         raise UserDataError(TEMPLATE, "gives no text for this group. Check its conditions.")
@@ -50,7 +50,7 @@ def render(boot: Boot, cluster: ClusterEndpoint) -> str:
 
 def render_command(boot: Boot, cluster: ClusterEndpoint, arguments: str, option: str) -> str:
     """For an OS with a bootstrap command, where `option` carries our kubelet flags."""
-    if arguments and not _writes(boot, cluster, ARGS):
+    if arguments and not writes(boot, cluster, ARGS):
         raise _no_place(boot.first_given(ARGS, "labels", "taints") or TEMPLATE, ARGS)
     is_ours = option in arguments
     if is_ours and re.search(rf"(?im)^[^#\n]*{option}", boot.template or ""):
@@ -62,7 +62,7 @@ def render_command(boot: Boot, cluster: ClusterEndpoint, arguments: str, option:
     return render(replace(boot, bootstrap_extra_args=arguments), cluster)
 
 
-def _writes(boot: Boot, cluster: ClusterEndpoint, name: str) -> bool:
+def writes(boot: Boot, cluster: ClusterEndpoint, name: str) -> bool:
     """A name may be in a branch that is not taken, so look for it in the output."""
     marker = "\0"
     return marker in fill(replace(boot, **{name: getattr(boot, name) + marker}), cluster)
