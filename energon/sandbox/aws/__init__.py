@@ -1,1 +1,1 @@
-"""One loopback server that is AWS: our own strict EKS API, and moto for everything else."""
+"""One loopback server that is AWS: our own EKS and Roles Anywhere, and moto for the rest."""

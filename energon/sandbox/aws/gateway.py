@@ -1,4 +1,4 @@
-"""The WSGI application: names each call, then hands it to our EKS or to moto."""
+"""The WSGI application: names each call, then hands it to a service of our own or to moto."""
 
 import logging
 import re
@@ -24,6 +24,7 @@ from energon.sandbox.aws.errors import AwsError
 from energon.sandbox.aws.faults import Faults
 from energon.sandbox.aws.inventory import moto_inventory
 from energon.sandbox.aws.mends import mend
+from energon.sandbox.aws.roles_anywhere import RolesAnywhereApi
 from energon.sandbox.aws.seed import seed_account
 
 _SCOPE = re.compile(r"Credential=[^/]+/\d+/(?P<region>[^/]+)/(?P<service>[^/]+)/aws4_request")
@@ -49,6 +50,7 @@ class Gateway:
         mend("ec2")
         seed_account(account)
         self._eks = EksApi(account, planes, self._lock, work_seconds)
+        self._own_services = {"eks": self._eks, "rolesanywhere": RolesAnywhereApi(account.id)}
         self._seeded = self._inventory()
         self._control = self._control_routes()
 
@@ -92,8 +94,8 @@ class Gateway:
             operation, path_values = router.match(incoming)
             protocol = _protocol(operation.service_model.protocol, incoming.mimetype)
             self._faults.admit(Call(service, operation.name), protocol)
-            if service == "eks":
-                return self._eks.answer(region, operation.name, path_values, incoming)
+            if own := self._own_services.get(service):
+                return own.answer(region, operation, path_values, incoming)
             fresh = environ | {"wsgi.input": BytesIO(body)}
             return Response.from_app(_moto_app(service), fresh, buffered=True)
         except AwsError as refusal:
@@ -105,8 +107,8 @@ class Gateway:
             return AwsError("SandboxError", message).response(service, protocol)
 
     def _inventory(self) -> set[str]:
-        eks_resources = set(self._eks.inventory())
-        return eks_resources | set(moto_inventory(self._account.id))
+        own = {line for service in self._own_services.values() for line in service.inventory()}
+        return own | set(moto_inventory(self._account.id))
 
     def _control_routes(self) -> Flask:
         app = Flask(__name__, static_folder=None)

@@ -70,7 +70,12 @@ _HOLDINGS: dict[Any, Callable[[Any], dict[str, Iterable[str]]]] = {
         "rule": [name for bus in events.event_buses.values() for name in bus.rules]
     },
     "kms": lambda kms: {
-        "key": [key.id for key in kms.keys.values() if key.key_state != "PendingDeletion"],
+        "key": [
+            key.id
+            for key in kms.keys.values()
+            if key.key_state != "PendingDeletion"
+            and not any(alias.startswith("alias/aws/") for alias in key.aliases)
+        ],
         "alias": [
             alias
             for key in kms.keys.values()

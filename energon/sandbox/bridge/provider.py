@@ -12,7 +12,7 @@ from google.rpc import code_pb2, status_pb2
 from pulumi.runtime.proto import plugin_pb2, provider_pb2_grpc
 from pulumi.runtime.proto import provider_pb2 as pb
 
-from energon.sandbox.bridge import conventions, inputs, settings
+from energon.sandbox.bridge import conventions, inputs, settings, shortcuts
 from energon.sandbox.bridge import terraform as tf
 from energon.sandbox.bridge.catalog import Catalog
 from energon.sandbox.bridge.engine import Warn
@@ -133,7 +133,10 @@ class Bridge(provider_pb2_grpc.ResourceProviderServicer):
     def Delete(self, request: Any, context: Any) -> Any:
         olds = decode(request.properties)
         with _reported(context, olds):
-            self._lifecycle(request).delete(olds, request.timeout)
+            lifecycle = self._lifecycle(request)
+            is_cluster = lifecycle.type.name == "aws_eks_cluster"
+            if not (is_cluster and shortcuts.delete_cluster(request.id, reveal(olds["region"]))):
+                lifecycle.delete(olds, request.timeout)
         return Empty()
 
     def Read(self, request: Any, context: Any) -> Any:
@@ -160,9 +163,12 @@ class Bridge(provider_pb2_grpc.ResourceProviderServicer):
             type_ = self._catalog.function(request.tok)
             if failures := self._validate("ValidateDataSourceConfig", type_, arguments):
                 return pb.InvokeResponse(failures=failures)
+            prefix = f"invoking {request.tok}: "
+            if type_.name == "aws_acm_certificate":
+                shortcuts.require_certificate(reveal(arguments), self._config["region"], prefix)
             config = tf.pack(to_terraform(type_.shape, arguments))
             response = self._terraform.call("ReadDataSource", type_name=type_.name, config=config)
-            state = tf.unpack(tf.succeeded(response, f"invoking {request.tok}: ").state)
+            state = tf.unpack(tf.succeeded(response, prefix).state)
         # pulumi-aws returns even a Secrets Manager value as plain text. Marking it here would hide
         # the leak from a program that forgets to.
         answer: dict[str, Any] = {"return": encode(to_pulumi(type_.shape, state))}

@@ -79,15 +79,15 @@ def describe(diagnostic: Any) -> str:
     return ": ".join(filter(None, [diagnostic.summary, diagnostic.detail]))
 
 
-def summarise(diagnostics: list[Any]) -> str:
+def summarise(messages: list[str]) -> str:
     """The list of errors as pulumi-aws words it."""
-    count = "1 error" if len(diagnostics) == 1 else f"{len(diagnostics)} errors"
-    return f"{count} occurred:\n" + "".join(f"\t* {describe(item)}\n" for item in diagnostics)
+    count = "1 error" if len(messages) == 1 else f"{len(messages)} errors"
+    return f"{count} occurred:\n" + "".join(f"\t* {message}\n" for message in messages)
 
 
 def succeeded(response: Any, prefix: str = "") -> Any:
     if failures := errors(response):
-        raise BridgeError(prefix + summarise(failures))
+        raise BridgeError(prefix + summarise([*map(describe, failures)]))
     return response
 
 

@@ -35,6 +35,12 @@ KARPENTER = (
     Kind("karpenter.sh", "v1", "NodePool", "nodepools", "Cluster"),
     Kind("karpenter.sh", "v1", "NodeClaim", "nodeclaims", "Cluster"),
 )
+AUTO_MODE = (
+    Kind("eks.amazonaws.com", "v1", "IngressClassParams", "ingressclassparams", "Cluster"),
+    Kind("eks.amazonaws.com", "v1", "NodeClass", "nodeclasses", "Cluster"),
+    Kind("eks.amazonaws.com", "v1", "TargetGroupBinding", "targetgroupbindings"),
+    *(kind for kind in KARPENTER if kind.group == "karpenter.sh"),
+)
 ARGO_CD = (
     Kind("argoproj.io", "v1alpha1", "Application", "applications"),
     Kind("argoproj.io", "v1alpha1", "AppProject", "appprojects"),

@@ -55,6 +55,11 @@ class KubeServer:
             self.stop()
             raise
 
+    def install_auto_mode(self) -> None:
+        api = Api(self.endpoint, self.certificate_authority, self.token)
+        for kind in definitions.AUTO_MODE:
+            definitions.register(api, kind, self._crds)
+
     def stop(self) -> None:
         processes, self._processes = self._processes, []
         for process in processes:

@@ -25,9 +25,13 @@ class StandInKube:
     certificate_authority = "PEM"
     token = "admin-token"
     running = False
+    has_auto_mode = False
 
     def start(self):
         self.running = True
+
+    def install_auto_mode(self):
+        self.has_auto_mode = True
 
     def stop(self):
         self.running = False

@@ -104,6 +104,7 @@ def test_auto_mode_admits_its_nodes_and_runs_pods(aws):
     with aws.refuses("bootstrapSelfManagedAddons"):
         aws.cluster(**request, bootstrapSelfManagedAddons=True)
     name = aws.cluster(**request, bootstrapSelfManagedAddons=False)
+    assert [*aws.kubes.values()][-1].has_auto_mode
     entry = aws.eks.describe_access_entry(clusterName=name, principalArn=aws.node_role())
     assert entry["accessEntry"]["type"] == "EC2"
     assert aws.addon(name, "metrics-server")["status"] == "ACTIVE"

@@ -7,10 +7,12 @@ import subprocess
 import sys
 from contextlib import closing, contextmanager
 
+import boto3
 import grpc
 import psutil
 import pytest
 from google.rpc import status_pb2
+from moto.acm.models import AWSCertificateManagerBackend
 from moto.server import ThreadedMotoServer
 from pulumi.runtime.proto import provider_pb2 as pb
 from pulumi.runtime.proto import provider_pb2_grpc
@@ -39,6 +41,7 @@ RESOURCES = {
     "BucketPublicAccessBlock BucketOwnershipControls BucketPolicy BucketLogging "
     "BucketLifecycleConfiguration",
     "sqs": "Queue QueuePolicy",
+    "ssm": "Parameter",
     "vpc": "SecurityGroupIngressRule SecurityGroupEgressRule",
 }
 FUNCTIONS = {
@@ -174,8 +177,9 @@ def test_a_resource_deleted_by_hand_reads_as_gone(aws):
 
 def test_a_resource_that_is_half_created_is_handed_to_the_engine(aws):
     rule = {"protocol": "tcp", "fromPort": 1, "toPort": 1, "securityGroups": ["sg-0000dead"]}
+    vpc = create(aws, urn("ec2", "Vpc"), cidrBlock="10.0.0.0/16")
     with pytest.raises(grpc.RpcError) as raised:
-        create(aws, urn("ec2", "SecurityGroup"), ingress=[rule])
+        create(aws, urn("ec2", "SecurityGroup"), vpcId=vpc.id, ingress=[rule])
     details = dict(raised.value.trailing_metadata())["grpc-status-details-bin"]
     partial = pb.ErrorResourceInitFailed()
     assert status_pb2.Status.FromString(details).details[0].Unpack(partial)
@@ -207,3 +211,21 @@ def test_the_terraform_provider_outlives_ctrl_c_but_not_the_plugin(endpoint):
         process.kill()
         assert select.select([exited], [], [], 10)[0]
         os.close(exited)
+
+
+def test_a_missing_certificate_is_reported_after_one_listing(aws, endpoint, monkeypatch):
+    listings, original = [], AWSCertificateManagerBackend.list_certificates
+
+    def counted(*args, **named):
+        listings.append(args)
+        return original(*args, **named)
+
+    monkeypatch.setattr(AWSCertificateManagerBackend, "list_certificates", counted)
+    with pytest.raises(grpc.RpcError, match="reading ACM Certificates: empty result"):
+        invoke(aws, "acm", "getCertificate", domain="example.com")
+    assert len(listings) == 1
+
+    acm = boto3.Session("sandbox", "sandbox").client("acm", "us-east-1", endpoint_url=endpoint)
+    arn = acm.request_certificate(DomainName="example.com")["CertificateArn"]
+    wanted = {"domain": "example.com", "statuses": ["PENDING_VALIDATION"]}
+    assert invoke(aws, "acm", "getCertificate", **wanted)["arn"] == arn

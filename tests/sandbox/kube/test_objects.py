@@ -1,7 +1,10 @@
+from functools import partial
+
 import pytest
 
 from energon.sandbox.kube.api import ApiError, reference
 from energon.sandbox.kube.cluster import ProviderError
+from energon.sandbox.kube.crds import AUTO_MODE
 from energon.sandbox.kube.objects import Objects
 
 pytestmark = pytest.mark.sandbox
@@ -67,3 +70,25 @@ def test_a_finalizer_holds_up_the_delete_of_its_namespace(cluster):
     cluster.api.apply(held, "owner")
     objects.delete(id_, state, timeout=30)
     assert objects.read(id_, namespace, state) is None
+
+
+def test_auto_modes_ingress_class_parameters_exist_only_with_auto_mode(server, cluster, request):
+    parameters = reference("eks.amazonaws.com/v1", "IngressClassParams", "alb")
+    parameters["spec"] = {"scheme": "internal"}
+    with pytest.raises(ProviderError, match="required CRDs"):
+        handler(cluster, parameters).create(parameters, preview=False)
+    server.install_auto_mode()
+    for kind in AUTO_MODE:
+        request.addfinalizer(partial(cluster.delete, kind.crd, timeout=30))
+    ingress_class = reference("networking.k8s.io/v1", "IngressClass", "alb")
+    ingress_class["spec"] = {
+        "controller": "eks.amazonaws.com/alb",
+        "parameters": {
+            "apiGroup": "eks.amazonaws.com",
+            "kind": "IngressClassParams",
+            "name": "alb",
+        },
+    }
+    for target in (parameters, ingress_class):
+        handler(cluster, target).create(target, preview=False)
+        assert cluster.api.get(target)["spec"].keys() == target["spec"].keys()

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from threading import Condition
+from typing import Any
 
 from botocore import xform_name
 from werkzeug import Request, Response
@@ -21,11 +22,11 @@ from energon.sandbox.aws.eks import (
     tags,
 )
 from energon.sandbox.aws.eks.control_planes import ControlPlanes
-from energon.sandbox.aws.eks.refusals import require
-from energon.sandbox.aws.eks.shapes import read_request
+from energon.sandbox.aws.eks.refusals import invalid, require
 from energon.sandbox.aws.eks.state import Eks, Json
 from energon.sandbox.aws.eks.work import Work
 from energon.sandbox.aws.errors import AwsError
+from energon.sandbox.aws.shapes import ShapeError, read_request
 
 _HANDLERS = {
     name: handler
@@ -55,12 +56,15 @@ class EksApi:
             clusters.seed_cluster(self._region(account.region), existing)
 
     def answer(
-        self, region: str, operation: str, path_values: dict[str, str], incoming: Request
+        self, region: str, operation: Any, path_values: dict[str, str], incoming: Request
     ) -> Response:
-        handler = _HANDLERS.get(xform_name(operation))
+        handler = _HANDLERS.get(xform_name(operation.name))
         if handler is None:
-            raise AwsError("SandboxError", f"The sandbox's EKS has no {operation}.")
-        request = read_request(operation, path_values, incoming)
+            raise AwsError("SandboxError", f"The sandbox's EKS has no {operation.name}.")
+        try:
+            request = read_request(operation, path_values, incoming)
+        except ShapeError as error:
+            raise invalid(str(error)) from None
         tags.check_tags(request.get("tags", {}))
         self._work.finish_unpolled()
         result = _page(handler(self._region(region), request), request)

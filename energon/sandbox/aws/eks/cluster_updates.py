@@ -138,5 +138,7 @@ def _begin(eks: Eks, cluster: Cluster, kind: str, changes: Json) -> Json:
         cluster.view.update(changes)
         footprint.connect_control_plane(eks, cluster)
         access.admit_auto_mode_nodes(eks, cluster)
+        if kind == "AutoModeUpdate" and cluster.is_auto_mode:
+            eks.planes.install_auto_mode(cluster.key)
 
     return eks.begin_update(cluster, cluster.view["arn"], cluster.view, kind, apply)

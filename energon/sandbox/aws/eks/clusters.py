@@ -60,7 +60,7 @@ def create_cluster(eks: Eks, request: Json) -> Json:
         access.admit_creator(eks, cluster)
     access.admit_auto_mode_nodes(eks, cluster)
     started = eks.planes.start(cluster.key)
-    eks.work.begin(cluster.view["arn"], lambda: _open(cluster, started), needs=started)
+    eks.work.begin(cluster.view["arn"], lambda: _open(eks, cluster, started), needs=started)
     return {"cluster": cluster.view}
 
 
@@ -169,12 +169,14 @@ def _described(eks: Eks, request: Json) -> Cluster:
     return cluster
 
 
-def _open(cluster: Cluster, started: Future[ControlPlane]) -> None:
+def _open(eks: Eks, cluster: Cluster, started: Future[ControlPlane]) -> None:
     if error := started.exception():
         logging.error("The Kubernetes API of %s did not start: %s", cluster.name, error)
         issue = {"code": "InternalFailure", "message": str(error)}
         cluster.view |= {"status": "FAILED", "health": {"issues": [issue]}}
         return
+    if cluster.is_auto_mode:
+        eks.planes.install_auto_mode(cluster.key)
     plane = started.result()
     cluster.admin_token = plane.token
     cluster.view |= {

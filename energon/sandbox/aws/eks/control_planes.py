@@ -13,6 +13,7 @@ class ControlPlane(Protocol):
     @property
     def token(self) -> str: ...
     def start(self) -> object: ...
+    def install_auto_mode(self) -> object: ...
     def stop(self) -> object: ...
 
 
@@ -26,6 +27,9 @@ class ControlPlanes:
     def start(self, key: str) -> Future[ControlPlane]:
         self._started[key] = self._workers.submit(self._run, key)
         return self._started[key]
+
+    def install_auto_mode(self, key: str) -> None:
+        self._started[key].result().install_auto_mode()
 
     def stop(self, key: str) -> Future[None]:
         return self._workers.submit(_halt, self._started.pop(key, None))

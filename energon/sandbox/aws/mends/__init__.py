@@ -3,12 +3,13 @@
 from importlib import import_module
 
 _MODULES = {
-    "autoscaling": ["autoscaling"],
+    "autoscaling": ["autoscaling", "scaling_templates"],
     "ec2": ["speed", "ec2", "security_groups"],
     "efs": ["efs"],
     "kms": ["kms"],
     "logs": ["logs"],
     "s3": ["s3"],
+    "ssm": ["ssm"],
 }
 
 

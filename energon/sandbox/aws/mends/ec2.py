@@ -33,6 +33,23 @@ def _tie_interface_to_instance(
         instance.nics[0].delete_on_termination = True
 
 
+@around(EC2Backend, "run_instances")
+def _tie_disks_to_instance(original: Mend, ec2: Any, *more: Any, **named: Any) -> object:
+    """A disk that is made at launch goes with its instance, unless its mapping says otherwise."""
+    reservation: Any = original(ec2, *more, **named)
+    template = named.get("launch_template")
+    mappings = named.get("block_device_mappings") or (
+        ec2._get_template_from_args(template).data.get("BlockDeviceMappings", [])
+        if template
+        else []
+    )
+    for mapping in mappings:
+        for instance in reservation.instances:
+            if disk := instance.block_device_mapping.get(mapping["DeviceName"]):
+                disk.delete_on_termination = mapping["Ebs"].get("DeleteOnTermination", True)
+    return reservation
+
+
 @around(LaunchTemplates, "create_launch_template", "create_launch_template_version")
 def _check_template(original: Mend, call: Any) -> object:
     data = call._get_param("LaunchTemplateData", {})

@@ -1,29 +1,28 @@
-"""Reads a request as botocore's model of EKS describes it."""
+"""Reads a request as botocore's model of its service describes it."""
 
 import re
 from collections.abc import Sized
-from functools import cache
 from typing import Any
 
-import botocore.session
 from werkzeug import Request
-
-from energon.sandbox.aws.eks.refusals import invalid, require
-from energon.sandbox.aws.eks.state import Json
 
 _TYPES = {"structure": dict, "map": dict, "list": list, "string": str, "boolean": bool}
 
 
-@cache
-def _model() -> Any:
-    return botocore.session.get_session().get_service_model("eks")
+class ShapeError(Exception):
+    """Each service reports this under a code of its own."""
 
 
-def read_request(operation: str, path_values: dict[str, str], incoming: Request) -> Json:
-    shape = _model().operation_model(operation).input_shape
+def _require(condition: object, message: str) -> None:
+    if not condition:
+        raise ShapeError(message)
+
+
+def read_request(operation: Any, path_values: dict[str, str], incoming: Request) -> dict[str, Any]:
+    shape = operation.input_shape
     values = incoming.get_json(force=True, silent=True) if incoming.get_data() else {}
     if not isinstance(values, dict):
-        raise invalid("The request's body is not a JSON object.")
+        raise ShapeError("The request's body is not a JSON object.")
     for name, member in shape.members.items():
         location = member.serialization.get("location")
         wire_name = member.serialization.get("name", name)
@@ -31,7 +30,7 @@ def read_request(operation: str, path_values: dict[str, str], incoming: Request)
             values[name] = path_values[wire_name]
         elif location == "querystring" and wire_name in incoming.args:
             values[name] = _from_query(member.type_name, incoming.args.getlist(wire_name))
-    return _checked(values, shape, operation)
+    return _checked(values, shape, operation.name)
 
 
 def _from_query(type_name: str, texts: list[str]) -> object:
@@ -45,10 +44,10 @@ def _from_query(type_name: str, texts: list[str]) -> object:
 def _checked(value: Any, shape: Any, path: str) -> Any:
     """The value without nulls and unknown members, which AWS ignores."""
     kind = shape.type_name
-    require(isinstance(value, _TYPES.get(kind, int)), f"{path} must be of type {kind}.")
+    _require(isinstance(value, _TYPES.get(kind, int)), f"{path} must be of type {kind}.")
     if kind == "structure":
         for name in shape.required_members:
-            require(value.get(name) is not None, f"{path}.{name} is required.")
+            _require(value.get(name) is not None, f"{path}.{name} is required.")
         return {
             name: _checked(value[name], member, f"{path}.{name}")
             for name, member in shape.members.items()
@@ -74,12 +73,12 @@ def _check_limits(value: Any, shape: Any, path: str) -> None:
     )
     # Clients send an empty map for no tags.
     if "min" in limits and shape.type_name != "map":
-        require(size >= limits["min"], f"{what} must be at least {limits['min']}.")
+        _require(size >= limits["min"], f"{what} must be at least {limits['min']}.")
     if "max" in limits:
-        require(size <= limits["max"], f"{what} must be at most {limits['max']}.")
+        _require(size <= limits["max"], f"{what} must be at most {limits['max']}.")
     if "enum" in limits:
-        require(value in limits["enum"], f"{path} must be one of {', '.join(limits['enum'])}.")
+        _require(value in limits["enum"], f"{path} must be one of {', '.join(limits['enum'])}.")
     if "pattern" in limits:
-        require(
+        _require(
             re.fullmatch(limits["pattern"], str(value)), f"{path} must match {limits['pattern']}."
         )

@@ -1,0 +1,140 @@
+"""IAM Roles Anywhere's trust anchors and profiles, which moto does not have."""
+
+import json
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+from uuid import uuid4
+
+from botocore import xform_name
+from cryptography import x509
+from werkzeug import Request, Response
+
+from energon.sandbox.aws.backends import Backends
+from energon.sandbox.aws.errors import AwsError
+from energon.sandbox.aws.shapes import ShapeError, read_request
+
+Json = dict[str, Any]
+
+_KINDS = {"trust_anchor": "trustAnchor", "profile": "profile"}
+_SOURCE_MEMBERS = {"CERTIFICATE_BUNDLE": "x509CertificateData", "AWS_ACM_PCA": "acmPcaArn"}
+_DEFAULTS = {
+    "trustAnchor": {"enabled": False},
+    "profile": {"enabled": False, "durationSeconds": 3600, "acceptRoleSessionName": False},
+}
+_EXPIRY_EVENTS = ("CA_CERTIFICATE_EXPIRY", "END_ENTITY_CERTIFICATE_EXPIRY")
+
+
+class RolesAnywhereApi:
+    def __init__(self, account_id: str) -> None:
+        self._account_id = account_id
+        self._views: dict[str, Json] = {}
+        self._tags: dict[str, dict[str, str]] = {}
+
+    def answer(
+        self, region: str, operation: Any, path_values: dict[str, str], incoming: Request
+    ) -> Response:
+        try:
+            request = read_request(operation, path_values, incoming)
+        except ShapeError as error:
+            raise _invalid(str(error)) from None
+        verb, _, noun = xform_name(operation.name).partition("_")
+        if noun in _KINDS:
+            aws = Backends(self._account_id, region)
+            result = {_KINDS[noun]: self._manage(aws, verb, _KINDS[noun], request)}
+        elif "resourceArn" in request:
+            result = self._manage_tags(verb, request)
+        else:
+            raise AwsError("SandboxError", f"The sandbox's Roles Anywhere has no {operation.name}.")
+        status = operation.http["responseCode"]
+        return Response(json.dumps(result), status, content_type="application/json")
+
+    def inventory(self) -> Iterator[str]:
+        for arn in self._views:
+            *_, region, _, resource = arn.split(":")
+            kind, _, identifier = resource.partition("/")
+            yield f"rolesanywhere:{kind}:{region}:{identifier}"
+
+    def _manage(self, aws: Backends, verb: str, kind: str, request: Json) -> Json:
+        identifier = request.pop(f"{kind}Id", None) or str(uuid4())
+        arn = aws.arn("rolesanywhere", f"{xform_name(kind, '-')}/{identifier}")
+        now = datetime.now(UTC).isoformat()
+        if "source" in request:
+            _check_source(aws, request["source"])
+        if verb == "create":
+            self._tags[arn] = _tag_map(request.pop("tags", []))
+            identity = {f"{kind}Id": identifier, f"{kind}Arn": arn, "createdAt": now}
+            self._views[arn] = _DEFAULTS[kind] | identity
+            if kind == "trustAnchor":
+                request["notificationSettings"] = _notifications(aws, request)
+        view = self._find(arn)
+        if verb == "delete":
+            del self._views[arn], self._tags[arn]
+        elif verb in ("enable", "disable"):
+            view.update(enabled=verb == "enable", updatedAt=now)
+        elif verb != "get":
+            view.update(request, updatedAt=now)
+        return view
+
+    def _manage_tags(self, verb: str, request: Json) -> Json:
+        self._find(request["resourceArn"])
+        tags = self._tags[request["resourceArn"]]
+        if verb == "list":
+            return {"tags": [{"key": key, "value": value} for key, value in tags.items()]}
+        tags.update(_tag_map(request.get("tags", [])))
+        for key in request.get("tagKeys", []):
+            tags.pop(key, None)
+        return {}
+
+    def _find(self, arn: str) -> Json:
+        if arn not in self._views:
+            raise AwsError("ResourceNotFoundException", f"{arn} does not exist.", 404)
+        return self._views[arn]
+
+
+def _tag_map(tags: list[Json]) -> dict[str, str]:
+    return {tag["key"]: tag["value"] for tag in tags}
+
+
+def _notifications(aws: Backends, request: Json) -> list[Json]:
+    """AWS sets up a warning of its own for each event that the request leaves out."""
+    usual = {"enabled": True, "threshold": 45, "channel": "ALL"}
+    own = {
+        setting["event"]: setting | {"configuredBy": aws.account_id}
+        for setting in request.get("notificationSettings", [])
+    }
+    return [
+        usual | own.get(event, {"event": event, "configuredBy": "rolesanywhere.amazonaws.com"})
+        for event in _EXPIRY_EVENTS
+    ]
+
+
+def _check_source(aws: Backends, source: Json) -> None:
+    """The sample account lists no private CAs, so only the ARN of one is checked."""
+    kind, data = source.get("sourceType"), source.get("sourceData", {})
+    if kind not in _SOURCE_MEMBERS:
+        raise _invalid(f"sourceType must be one of {', '.join(_SOURCE_MEMBERS)}.")
+    if list(data) != [_SOURCE_MEMBERS[kind]]:
+        raise _invalid(f"A source of type {kind} takes {_SOURCE_MEMBERS[kind]}, and only that.")
+    if kind == "CERTIFICATE_BUNDLE":
+        _check_authorities(data["x509CertificateData"])
+    elif not data["acmPcaArn"].startswith(f"arn:{aws.partition}:acm-pca:{aws.region}:"):
+        raise _invalid(f"{data['acmPcaArn']} is not a private CA in {aws.region}.")
+
+
+def _check_authorities(bundle: str) -> None:
+    try:
+        are_authorities = all(
+            certificate.extensions.get_extension_for_class(x509.BasicConstraints).value.ca
+            for certificate in x509.load_pem_x509_certificates(bundle.encode())
+        )
+    except ValueError:
+        raise _invalid("x509CertificateData holds no PEM certificate.") from None
+    except x509.ExtensionNotFound:
+        are_authorities = False
+    if not are_authorities:
+        raise _invalid("A trust anchor's certificates need the basic constraint CA:true.")
+
+
+def _invalid(message: str) -> AwsError:
+    return AwsError("ValidationException", message)

@@ -1,0 +1,47 @@
+"""The two places where the provider sleeps for up to a minute even with its pauses turned off.
+
+Both wait out delays that the sandbox does not have, so the bridge makes the same calls at once.
+"""
+
+import os
+from contextlib import closing
+from typing import Any
+
+from energon.sandbox.bridge import terraform as tf
+from energon.sandbox.bridge.errors import BridgeError
+from energon.sandbox.bridge.process import loopback_endpoint
+
+
+def require_certificate(arguments: dict[str, Any], region: str | None, prefix: str) -> None:
+    """Fail as the provider does after it has looked for a domain's certificate for a minute."""
+    if "domain" not in arguments:
+        return
+    filters: dict[str, Any] = {"CertificateStatuses": arguments.get("statuses") or ["ISSUED"]}
+    if arguments.get("keyTypes"):
+        filters["Includes"] = {"keyTypes": arguments["keyTypes"]}
+    with closing(_client("acm", arguments.get("region", region))) as acm:
+        pages = acm.get_paginator("list_certificates").paginate(**filters)
+        if arguments["domain"] not in pages.search("CertificateSummaryList[].DomainName"):
+            raise BridgeError(prefix + tf.summarise(["reading ACM Certificates: empty result"]))
+
+
+def delete_cluster(name: str, region: str) -> bool:
+    """The provider first sleeps for a random time. False leaves it a cluster that is still busy."""
+    with closing(_client("eks", region)) as eks:
+        try:
+            eks.delete_cluster(name=name)
+            while True:
+                eks.describe_cluster(name=name)
+        except eks.exceptions.ResourceNotFoundException:
+            return True
+        except eks.exceptions.ClientError as error:
+            if "in progress" in str(error):
+                return False
+            raise BridgeError(tf.summarise([f"deleting EKS Cluster ({name}): {error}"])) from None
+
+
+def _client(service: str, region: str | None) -> Any:
+    import botocore.session  # Slow, and most operations need neither shortcut.
+
+    endpoint = loopback_endpoint(os.environ)
+    return botocore.session.get_session().create_client(service, region, endpoint_url=endpoint)
