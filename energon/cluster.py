@@ -25,14 +25,19 @@ class EnergonCluster(pulumi.ComponentResource, ClusterOutputs):
             pulumi.log.warn(str(warning), self)
         site = parts.Site(self, name, config, facts.place, config.is_protected)
 
-        role = parts.ClusterRole(site, config).role
+        role = parts.ClusterRole(site, config, facts.has_windows).role
         keys = parts.Keys(site, config, role)
         security = parts.SecurityGroups(site, config, facts.network.vpc)
-        plane = parts.ControlPlane(site, config, facts.network, role, keys, security)
+        ssh = parts.SshKey(site, config.ssh) if config.ssh.has_key else None
+        auto = parts.AutoMode(site, config) if config.is_auto_mode else None
+
+        plane = parts.ControlPlane(
+            site, config, facts.network, role, keys, security, auto and auto.node_role
+        )
         access = parts.Access(site, config, plane, facts.foreign_entries)
         kubernetes = parts.Kubernetes(site, config, plane, security, access)
         identities = parts.Identities(config, plane)
-        base = parts.Foundation(facts, keys, security, plane, kubernetes, identities)
+        base = parts.Foundation(facts, keys, security, plane, kubernetes, identities, access, ssh)
 
         efs = parts.FileSystem(site, config, base) if config.enable_efs else None
         buckets = (
@@ -44,15 +49,18 @@ class EnergonCluster(pulumi.ComponentResource, ClusterOutputs):
         addons = parts.Addons(site, config, base)
         before_compute = [*addons.install_before_compute(), *security.ready, *keys.ready]
         before_compute += parts.PodSubnets(site, base, addons.by_name.get(VPC_CNI)).ready
+        before_compute += access.node_entries
 
-        groups = {
-            nodes.group.name: parts.ManagedGroup(site, config, nodes, base, before_compute)
-            for nodes in facts.nodes
-        }
-        compute = [resource for group in groups.values() for resource in group.ready]
-        system = [*compute, *addons.install_after(compute)]
+        compute = parts.Compute(site, config, base, before_compute)
+        hybrid = None
+        if config.remote_network_config:
+            hybrid = parts.HybridNodes(site, config.hybrid_node_role, base)
+        nodes = [*compute.ready, *(auto.connect(access, kubernetes) if auto else [])]
+        system = [*nodes, *security.ready, *addons.install_after(nodes)]
 
         platform = [*system, *storage.ready, *workloads.ready]
+        if compute.self_managed:
+            platform += parts.TerminationHandler(site, config, base, system).ready
         if config.has_load_balancer_controller:
             platform += parts.LoadBalancerController(site, config, base, system).ready
         if facts.needs_gpu_plugin:
@@ -64,7 +72,7 @@ class EnergonCluster(pulumi.ComponentResource, ClusterOutputs):
 
         argocd = parts.ArgoCd(site, config, base, platform) if config.enable_argocd else None
 
-        built = parts.Built(base, access, addons, groups, efs, buckets, karpenter, argocd)
+        built = parts.Built(base, addons, compute, auto, hybrid, efs, buckets, karpenter, argocd)
         self.outputs = parts.collect_outputs(config, built)
         self.register_outputs(self.outputs)
 

@@ -22,6 +22,7 @@ _Text = _Exported[str]
 _Optional = _Exported[str | None]
 _Ids = _Exported[list[str]]
 _ByName = _Exported[dict[str, str]]
+_Records = _Exported[dict[str, dict[str, str]]]
 
 
 class ClusterOutputs:
@@ -53,7 +54,16 @@ class ClusterOutputs:
     cluster_primary_security_group_id = _Text("The security group that EKS makes.")
     node_security_group_id = _Text("The nodes' security group.")
 
-    node_iam_role_arns = _ByName("Each node group's role.")
+    node_iam_role_arns = _ByName("Each managed group's role.")
+    eks_managed_node_groups = _Records("Each one's name, Auto Scaling group, role and template.")
+    self_managed_node_groups = _Records("Each one's Auto Scaling group, role and template.")
+    fargate_profiles = _Records("Each one's ARN and role.")
+    auto_mode_node_iam_role_arn = _Optional("The role of Auto Mode's nodes.")
+    hybrid_node_iam_role_arn = _Optional("The role of hybrid nodes.")
+    hybrid_nodeadm_config = _Optional("For `nodeadm init`, once its capitals are filled in.")
+    hybrid_ssm_activation_command = _Optional("Prints an activation's code and ID for that.")
+    ssh_key_name = _Optional("The key pair that `ssh` makes.")
+    ssh_private_key = _Optional("Its private key, as a secret, with `ssh.generate_key`.")
     karpenter_iam_role_arn = _Optional("Karpenter's role.")
     karpenter_node_iam_role_arn = _Optional("The role of Karpenter's nodes.")
     karpenter_queue_name = _Optional("Karpenter's interruption queue.")

@@ -8,7 +8,13 @@ import pulumi_aws as aws
 from energon.components.control_plane import ControlPlane
 from energon.components.part import Part, Site, labelled
 from energon.components.roles import Role
-from energon.config.access import ADMIN_POLICY, AccessConfig, AccessEntry, EntryType
+from energon.config.access import (
+    ADMIN_POLICY,
+    AccessConfig,
+    AccessEntry,
+    EntryType,
+    principal_identity,
+)
 
 
 class Access(Part):
@@ -23,6 +29,7 @@ class Access(Part):
         super().__init__(site, "access")
         self._cluster = plane.cluster
         self._foreign = foreign
+        self._admitted: dict[object, list[pulumi.Resource]] = {}
         self.entries: dict[str, aws.eks.AccessEntry] = {}
         self.associations: dict[str, aws.eks.AccessPolicyAssociation] = {}
 
@@ -54,6 +61,9 @@ class Access(Part):
                 opts=self.options(delete_before_replace=True),
             )
             made.append(self.entries[key])
+        if entry.type != "STANDARD":
+            arn = entry.principal_arn
+            self._admitted[principal_identity(arn) if isinstance(arn, str) else arn] = made
         for name, association in entry.policy_associations.items():
             scope = association.access_scope
             self.associations[f"{key}_{name}"] = aws.eks.AccessPolicyAssociation(
@@ -68,20 +78,47 @@ class Access(Part):
             if entry.is_admin:
                 self.ready.append(self.associations[f"{key}_{name}"])
 
+    def admit(
+        self,
+        part: Part,
+        role: Role,
+        kind: EntryType,
+        tags: Mapping[str, str],
+        given_arn: pulumi.Input[str] | None = None,
+    ) -> list[pulumi.Resource]:
+        """Lets a role's machines join. EKS does this itself for managed groups and Fargate.
 
-def create_node_entry(
-    part: Part,
-    plane: ControlPlane,
-    role: Role,
-    kind: EntryType,
-    tags: Mapping[str, str],
-) -> aws.eks.AccessEntry:
-    """Lets a role's machines join. EKS does this itself for managed groups and Fargate."""
-    return aws.eks.AccessEntry(
-        part.child("nodes"),
-        cluster_name=plane.cluster.name,
-        principal_arn=role.arn,
-        type=kind,
-        tags=part.site.tags(tags),
-        opts=part.options(delete_before_replace=True),
-    )
+        A role that the user gave may be shared, so its one entry is ours and not the part's.
+        """
+        if isinstance(given_arn, str):
+            (label,) = labelled([given_arn])
+            part, name, identity = self, self.child(label), principal_identity(given_arn)
+        else:
+            name, identity = part.child("nodes"), given_arn or role.arn
+        if identity not in self._admitted:
+            entry = aws.eks.AccessEntry(
+                name,
+                cluster_name=self._cluster.name,
+                principal_arn=role.arn,
+                type=kind,
+                tags=self.site.tags(tags),
+                opts=part.options(delete_before_replace=True),
+            )
+            self._admitted[identity] = [entry]
+            if kind == "EC2":
+                self._admitted[identity].append(
+                    aws.eks.AccessPolicyAssociation(
+                        name,
+                        cluster_name=self._cluster.name,
+                        principal_arn=role.arn,
+                        policy_arn=self.site.place.access_policy("AmazonEKSAutoNodePolicy"),
+                        access_scope={"type": "cluster"},
+                        opts=part.options([entry], delete_before_replace=True),
+                    )
+                )
+        return self._admitted[identity]
+
+    @property
+    def node_entries(self) -> list[pulumi.Resource]:
+        """The user's own, which must be there before EKS would make them for a group."""
+        return [entry for entries in self._admitted.values() for entry in entries]

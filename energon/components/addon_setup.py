@@ -8,6 +8,7 @@ from typing import Any
 import pulumi
 from pulumi import Output
 
+from energon.components.charts import ON_LINUX
 from energon.components.foundation import Foundation
 from energon.components.identities import Rights
 from energon.components.logs import create_log_group
@@ -38,12 +39,19 @@ def _vpc_cni(part: Part, config: Layout, base: Foundation) -> Setup:
         rights = Rights(inline=networking.cni_for_ipv6(part.site.place))
     else:
         rights = Rights(["AmazonEKS_CNI_Policy"])
-    return Setup({"env": environment}, rights)
+    windows = {"enableWindowsIpam": "true"} if base.facts.has_windows else {}
+    return Setup({"env": environment, **windows}, rights)
+
+
+def _pod_identity_agent(part: Part, config: Layout, base: Foundation) -> Setup:
+    hybrid = {"daemonsets": {"hybrid": {"create": True}}}
+    return Setup(hybrid if config.remote_network_config else {})
 
 
 def _coredns(part: Part, config: Layout, base: Foundation) -> Setup:
     control_plane = {"key": "node-role.kubernetes.io/control-plane", "effect": "NoSchedule"}
-    return Setup(own_tolerations=[control_plane])
+    placement = {"computeType": "Fargate"} if config.system_is_on_fargate else {}
+    return Setup(placement, own_tolerations=[control_plane])
 
 
 def _ebs_csi(part: Part, config: Layout, base: Foundation) -> Setup:
@@ -88,6 +96,8 @@ def _external_dns(part: Part, config: Layout, base: Foundation) -> Setup:
         "policy": "sync",
         "triggerLoopOnEvent": True,
     }
+    if base.facts.has_windows:
+        configuration["nodeSelector"] = ON_LINUX
     place = part.site.place
     rights = Output.from_input(zone.id).apply(lambda found: networking.external_dns(place, found))
     return Setup(configuration, Rights(inline=rights))
@@ -100,6 +110,7 @@ def _secrets_store(part: Part, config: Layout, base: Foundation) -> Setup:
 
 SETUPS: dict[str, Callable[[Part, Layout, Foundation], Setup]] = {
     kinds.VPC_CNI: _vpc_cni,
+    kinds.POD_IDENTITY_AGENT: _pod_identity_agent,
     kinds.COREDNS: _coredns,
     kinds.EBS_CSI: _ebs_csi,
     kinds.EFS_CSI: _efs_csi,

@@ -53,7 +53,7 @@ class Addons(Part):
             {"role_arn": each.role_arn, "service_account": each.service_account}
             for each in addon.pod_identity_association
         ]
-        account = ADDON_KINDS[name].service_account if name in ADDON_KINDS else None
+        account = ADDON_KINDS[name].account if name in ADDON_KINDS else None
         if account and setup.rights and not addon.has_own_role:
             identity = base.identities.create_role(self, name, account, setup.rights)
             needs += identity.ready

@@ -87,7 +87,7 @@ def _values(config: Layout) -> dict[str, Any]:
         "fullnameOverride": "argocd",
         "global": {
             "domain": config.argocd_host,
-            "nodeSelector": {"kubernetes.io/os": "linux"},
+            "nodeSelector": charts.ON_LINUX,
             "tolerations": config.system_tolerations or None,
         },
         "dex": {"enabled": False},
@@ -99,7 +99,12 @@ def _high_availability(config: Layout) -> dict[str, Any]:
     placement = {"tolerations": config.system_tolerations}
     two = {"replicas": 2, "pdb": {"enabled": True, "maxUnavailable": 1}}
     return {
-        "redis-ha": {"enabled": True, **placement, "haproxy": placement},
+        "redis-ha": {
+            "enabled": True,
+            "nodeSelector": charts.ON_LINUX,
+            **placement,
+            "haproxy": placement,
+        },
         "server": two,
         "repoServer": two,
         "applicationSet": two,

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+ON_LINUX = {"kubernetes.io/os": "linux"}
+"""A node selector, for charts whose pods would otherwise land on Windows."""
+
 
 @dataclass(frozen=True)
 class Chart:
@@ -45,4 +48,11 @@ NVIDIA_DEVICE_PLUGIN = Chart(
     "kube-system",
     {"image.repository": "nvidia/k8s-device-plugin"},
     "0.19.3",
+)
+TERMINATION_HANDLER = Chart(
+    "aws-node-termination-handler",
+    "oci://public.ecr.aws/aws-ec2/helm",
+    "kube-system",
+    {"image.repository": "aws-ec2/aws-node-termination-handler"},
+    "0.27.6",
 )

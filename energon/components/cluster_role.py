@@ -9,7 +9,7 @@ from energon.policies import trust
 class ClusterRole(Part):
     KIND = "ClusterRole"
 
-    def __init__(self, site: Site, config: Layout) -> None:
+    def __init__(self, site: Site, config: Layout, has_windows: bool) -> None:
         super().__init__(site, "cluster-role")
         if config.iam_role_arn is not None:
             self.role = Role.existing(config.iam_role_arn)
@@ -18,15 +18,18 @@ class ClusterRole(Part):
                 self,
                 "cluster",
                 trust.control_plane(),
-                aws_policies=_policies(config),
+                aws_policies=_policies(config, has_windows),
                 tags=config.eks_cluster_tags,
                 name=config.iam_role_name,
             )
         self.register_outputs({})
 
 
-def _policies(config: Layout) -> list[str]:
+def _policies(config: Layout, has_windows: bool) -> list[str]:
     policies = ["AmazonEKSClusterPolicy"]
-    if config.cni_switch("ENABLE_POD_ENI"):
+    if config.is_auto_mode:
+        duties = ("Compute", "BlockStorage", "LoadBalancing", "Networking")
+        policies += [f"AmazonEKS{duty}Policy" for duty in duties]
+    if has_windows or config.cni_switch("ENABLE_POD_ENI"):
         policies.append("AmazonEKSVPCResourceController")
     return policies

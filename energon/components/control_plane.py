@@ -1,5 +1,7 @@
 """The EKS cluster itself, with its log group and OIDC provider."""
 
+from typing import Any
+
 import pulumi_aws as aws
 from pulumi import Output
 
@@ -24,6 +26,7 @@ class ControlPlane(Part):
         role: Role,
         keys: Keys,
         groups: SecurityGroups,
+        auto_node_role: Role | None,
     ) -> None:
         super().__init__(site, "control-plane")
         self.role = role
@@ -35,6 +38,9 @@ class ControlPlane(Part):
             config.eks_cluster_tags,
             config.cloudwatch_log_group_class,
         )
+        # Auto Mode's three parts switch together.
+        auto_mode: Any = config.compute_config and {"enabled": config.is_auto_mode}
+        pools = config.auto_mode_pools
         self.cluster = aws.eks.Cluster(
             site.name,
             name=site.cluster_name,
@@ -50,7 +56,16 @@ class ControlPlane(Part):
             kubernetes_network_config={
                 "ip_family": config.ip_family,
                 "service_ipv4_cidr": config.service_ipv4_cidr,
+                "elastic_load_balancing": auto_mode,
             },
+            compute_config=auto_mode
+            and {
+                "enabled": config.is_auto_mode,
+                "node_pools": pools or None,
+                "node_role_arn": auto_node_role.arn if auto_node_role and pools else None,
+            },
+            storage_config=auto_mode and {"block_storage": auto_mode},
+            remote_network_config=_remote_networks(config),
             access_config={
                 "authentication_mode": config.authentication_mode,
                 "bootstrap_cluster_creator_admin_permissions": not config.cluster_admins,
@@ -66,7 +81,7 @@ class ControlPlane(Part):
             deletion_protection=config.is_protected,
             tags=site.tags(config.eks_cluster_tags, name=site.cluster_name),
             opts=self.protected(
-                [*role.ready, self.log_group],
+                [*role.ready, *(auto_node_role.ready if auto_node_role else []), self.log_group],
                 # Only read at creation, and a change would replace the cluster.
                 ignore_changes=["accessConfig.bootstrapClusterCreatorAdminPermissions"],
             ),
@@ -93,6 +108,11 @@ class ControlPlane(Part):
             self.cluster.name, self.cluster.endpoint, self.certificate_authority, self.service_cidr
         ).apply(lambda values: ClusterEndpoint(*values))
         self.register_outputs({})
+
+
+def _remote_networks(config: Layout) -> Any:
+    networks = config.remote_network_config
+    return networks and networks.model_dump(exclude_none=True)
 
 
 def _public_ranges(config: Layout) -> list[str] | None:

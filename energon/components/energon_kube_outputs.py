@@ -70,9 +70,11 @@ def _cluster(built: Built) -> dict[str, Any]:
         "eks_cluster_oidc_issuer_url": plane.issuer_url,
         "eks_cluster_primary_security_group_id": groups.primary.id,
         "eks_cluster_service_cidr": plane.service_cidr,
-        "eks_access_entries": _each(built.access.entries, "access_entry_arn principal_arn type"),
+        "eks_access_entries": _each(
+            built.base.access.entries, "access_entry_arn principal_arn type"
+        ),
         "eks_access_policy_associations": _each(
-            built.access.associations, "policy_arn principal_arn"
+            built.base.access.associations, "policy_arn principal_arn"
         ),
         "eks_oidc_provider": plane.issuer,
         "eks_platform_version": cluster.platform_version,
@@ -80,7 +82,7 @@ def _cluster(built: Built) -> dict[str, Any]:
 
 
 def _main_group(built: Built) -> dict[str, Any]:
-    if (group := built.managed_groups.get(MAIN)) is None:
+    if (group := built.compute.managed.get(MAIN)) is None:
         return {}
     node_group = group.node_group
     return {

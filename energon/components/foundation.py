@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from energon.components.access import Access
 from energon.components.control_plane import ControlPlane
 from energon.components.identities import Identities
 from energon.components.keys import Keys
 from energon.components.kubernetes import Kubernetes
 from energon.components.security_groups import SecurityGroups
+from energon.components.ssh import SshKey
 from energon.lookups import Facts
 
 
@@ -18,3 +20,5 @@ class Foundation:
     plane: ControlPlane
     kubernetes: Kubernetes
     identities: Identities
+    access: Access
+    ssh: SshKey | None

@@ -60,12 +60,9 @@ class Identities:
         account: tuple[str, str],
         rights: Rights,
         tags: Mapping[str, str] | None = None,
-        *,
-        through_irsa: bool | None = None,
     ) -> Identity:
         """Only the role: an add-on makes its own association."""
-        if through_irsa is None:
-            through_irsa = not self._config.uses_pod_identity
+        through_irsa = self._config.needs_irsa(account[0])
         role = create_role(
             part,
             purpose,
@@ -85,10 +82,8 @@ class Identities:
         account: tuple[str, str],
         rights: Rights,
         tags: Mapping[str, str] | None = None,
-        *,
-        through_irsa: bool | None = None,
     ) -> Identity:
-        identity = self.create_role(part, purpose, account, rights, tags, through_irsa=through_irsa)
+        identity = self.create_role(part, purpose, account, rights, tags)
         if identity.through_irsa:
             return identity
         association = aws.eks.PodIdentityAssociation(

@@ -6,7 +6,6 @@ from typing import Any
 import pulumi
 
 from energon.components import charts
-from energon.components.access import create_node_entry
 from energon.components.event_queue import INSTANCE_EVENTS, create_event_queue, events
 from energon.components.foundation import Foundation
 from energon.components.identities import Rights
@@ -41,7 +40,7 @@ class Karpenter(Part):
         self.instance_profile = create_instance_profile(
             self, "karpenter-nodes", self.node_role, tags
         )
-        entry = create_node_entry(self, base.plane, self.node_role, "EC2_LINUX", tags)
+        entry = base.access.admit(self, self.node_role, "EC2_LINUX", tags)
 
         interruptions = create_event_queue(self, "karpenter", _EVENTS, tags)
         self.queue = interruptions.queue
@@ -61,7 +60,7 @@ class Karpenter(Part):
         version = config.kp_chart_version
         crds = base.kubernetes.release(self, charts.KARPENTER_CRDS, version, {}, [])
         # All of these outlive the controller, which needs them to take its nodes down.
-        needs = [*after, crds, entry, self.instance_profile, *self.node_role.ready]
+        needs = [*after, crds, *entry, self.instance_profile, *self.node_role.ready]
         needs += [*self.identity.ready, *interruptions.ready]
         self.release = base.kubernetes.release(
             self,

@@ -1,7 +1,7 @@
 """Our own launch template, which every node group has."""
 
 import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import pulumi_aws as aws
@@ -10,6 +10,7 @@ from pulumi import Input
 from energon import userdata
 from energon.components.foundation import Foundation
 from energon.components.part import Part
+from energon.config.disks import Ebs
 from energon.lookups.nodes import Nodes
 
 
@@ -17,49 +18,44 @@ def create_launch_template(
     part: Part,
     nodes: Nodes,
     base: Foundation,
-    security_group_ids: Sequence[Input[str]],
+    security_group_ids: list[Input[str]],
     tags: Mapping[str, str],
+    **more: Any,
 ) -> aws.ec2.LaunchTemplate:
     def encoded_user_data(cluster: userdata.ClusterEndpoint) -> str | None:
         return base64.b64encode(userdata.render(nodes.boot, cluster).encode()).decode() or None
 
+    group, settings = nodes.group, nodes.group.settings
+    metadata: Any = settings.metadata_options.model_dump(exclude_none=True)
     return aws.ec2.LaunchTemplate(
         part.prefix,
-        name=part.site.physical_name(f"nodes-{nodes.group.name}", 128),
+        name=settings.launch_template_name or part.site.physical_name(group.purpose, 128),
         update_default_version=True,
-        # With no image here, EKS picks its own and adds its bootstrap.
-        image_id=nodes.image.id if nodes.boot.joins_itself else None,
+        image_id=None if nodes.image_left_to_eks else nodes.image.id,
         user_data=base.plane.endpoint.apply(encoded_user_data),
-        vpc_security_group_ids=list(security_group_ids),
-        # One hop keeps pods away from the node's role.
-        metadata_options={
-            "http_endpoint": "enabled",
-            "http_tokens": "required",
-            "http_put_response_hop_limit": 1,
-        },
-        block_device_mappings=_disks(nodes, base),
+        vpc_security_group_ids=security_group_ids,
+        key_name=group.key_name or (base.ssh and base.ssh.key_name),
+        metadata_options=metadata,
+        monitoring={"enabled": True} if settings.enable_monitoring else None,
+        block_device_mappings=[_disk(*each, base.keys.ebs.arn) for each in nodes.disks.items()],
         tag_specifications=[
             {"resource_type": kind, "tags": tags}
             for kind in ("instance", "volume", "network-interface")
         ],
         tags=tags,
         opts=part.options(),
+        **more,
     )
 
 
-def _disks(nodes: Nodes, base: Foundation) -> list[Any]:
-    image = nodes.image
-    sizes = {image.root_device: None, image.data_device: nodes.disk_size}
-    return [
-        {
-            "device_name": device,
-            "ebs": {
-                "volume_size": size,
-                "volume_type": "gp3",
-                "encrypted": "true",
-                "kms_key_id": base.keys.ebs.arn,
-                "delete_on_termination": "true",
-            },
-        }
-        for device, size in sizes.items()
-    ]
+def _disk(device: str, ebs: Ebs, our_key: Input[str]) -> Any:
+    key = our_key if ebs.kms_key_id is None else ebs.kms_key_id
+    return {
+        "device_name": device,
+        "ebs": dict(ebs)
+        | {
+            "encrypted": str(ebs.encrypted).lower(),
+            "kms_key_id": key if ebs.encrypted else None,
+            "delete_on_termination": str(ebs.delete_on_termination).lower(),
+        },
+    }

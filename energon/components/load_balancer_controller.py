@@ -14,6 +14,16 @@ from energon.policies.load_balancer import controller
 
 _CHART = charts.LOAD_BALANCER_CONTROLLER
 
+# The control plane may have no route to a webhook on the user's own premises.
+_NOT_HYBRID = {"key": "eks.amazonaws.com/compute-type", "operator": "NotIn", "values": ["hybrid"]}
+_OFF_HYBRID_NODES = {
+    "nodeAffinity": {
+        "requiredDuringSchedulingIgnoredDuringExecution": {
+            "nodeSelectorTerms": [{"matchExpressions": [_NOT_HYBRID]}]
+        }
+    }
+}
+
 
 class LoadBalancerController(Part):
     KIND = "LoadBalancerController"
@@ -44,7 +54,8 @@ class LoadBalancerController(Part):
             "enableWafv2": not base.facts.reach.is_closed,
             "defaultTargetType": "ip",
             "defaultTags": tags,
-            "nodeSelector": {"kubernetes.io/os": "linux"},
+            "nodeSelector": charts.ON_LINUX,
+            "affinity": _OFF_HYBRID_NODES if config.remote_network_config else None,
             "tolerations": config.system_tolerations or None,
         }
         self.ready = [

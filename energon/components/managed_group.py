@@ -1,26 +1,26 @@
 """An EKS managed node group."""
 
 from collections.abc import Sequence
+from typing import Any, cast
 
 import pulumi
 import pulumi_aws as aws
 
 from energon.components.foundation import Foundation
-from energon.components.launch_template import create_launch_template
-from energon.components.part import Part, Site, label_of
-from energon.components.roles import NODE_POLICIES, create_role
+from energon.components.node_group import NodeGroupPart
+from energon.components.part import Site, label_of
 from energon.config.layout import Layout
+from energon.config.managed_groups import Managed, UpdateConfig
 from energon.config.naming import shortened
 from energon.config.scheduling import EKS_EFFECTS
 from energon.lookups.network import ids_of
 from energon.lookups.nodes import Nodes
-from energon.policies import trust
 
 # The provider adds 26 characters, and EKS takes 63.
 _LONGEST_PREFIX = 37
 
 
-class ManagedGroup(Part):
+class ManagedGroup(NodeGroupPart):
     KIND = "ManagedNodeGroup"
 
     def __init__(
@@ -29,44 +29,37 @@ class ManagedGroup(Part):
         config: Layout,
         nodes: Nodes,
         base: Foundation,
-        after: Sequence[pulumi.Resource],
+        after: Sequence[pulumi.Input[pulumi.Resource]],
     ) -> None:
-        group, settings = nodes.group, nodes.group.settings
-        super().__init__(site, f"nodes-{group.name}")
-        own_tags = config.eks_node_tags | settings.tags
-        tags = site.tags(own_tags, name=f"{site.cluster_name}-{group.name}")
+        super().__init__(site, config, nodes, base, after)
+        group = cast(Managed, nodes.group)
+        settings, stock = group.settings, nodes.image_left_to_eks
+        if nodes.is_windows:
+            # EKS makes the entry itself, but takes an image that it is given for Linux.
+            self._admit()
+        self._create_template(self._tags)
 
-        self.role = create_role(
-            self,
-            f"nodes-{group.name}",
-            trust.instances(site.place),
-            aws_policies=NODE_POLICIES,
-            tags=own_tags,
-        )
-        self.launch_template = create_launch_template(
-            self, nodes, base, [base.security_groups.nodes.id], tags
-        )
-        stock = None if nodes.boot.joins_itself else nodes.image.stock
+        repair: Any = settings.node_repair_config and dict(settings.node_repair_config)
         self.node_group = aws.eks.NodeGroup(
             self.prefix,
             cluster_name=base.plane.cluster.name,
-            node_group_name_prefix=_name_prefix(group.name, is_stock=stock is not None),
+            node_group_name_prefix=_name_prefix(settings.name or group.name, stock is not None),
             node_role_arn=self.role.arn,
             subnet_ids=ids_of(nodes.subnets),
             instance_types=settings.instance_types,
+            capacity_type=settings.capacity_type,
             ami_type=stock and stock.name,
-            version=stock and base.plane.cluster.version,
-            release_version=stock and nodes.image.release_version,
-            launch_template={
-                "id": self.launch_template.id,
-                "version": self.launch_template.latest_version.apply(lambda n: str(int(n))),
-            },
+            version=stock and (settings.kubernetes_version or base.plane.cluster.version),
+            release_version=stock and (settings.ami_release_version or nodes.image.release_version),
+            launch_template={"id": self.launch_template.id, "version": self._template_version},
             scaling_config={
                 "min_size": settings.min_size,
                 "max_size": settings.max_size,
                 "desired_size": group.desired_size,
             },
-            update_config={"max_unavailable_percentage": 33},
+            update_config=_update_config(settings.update_config),
+            # Never unset: the provider would then keep what the group has.
+            node_repair_config=repair or {"enabled": False},
             labels=nodes.labels or None,
             taints=[
                 {
@@ -76,12 +69,12 @@ class ManagedGroup(Part):
                 }
                 for taint in group.taints
             ],
-            tags=tags,
-            opts=self.options([*after, *self.role.ready]),
+            tags=self._tags,
+            opts=self.options(self._needs),
         )
         self.autoscaling_group_name = self.node_group.resources[0].autoscaling_groups[0].name
         # EKS passes none of the group's tags on.
-        for key, value in tags.items():
+        for key, value in self._tags.items():
             aws.autoscaling.Tag(
                 self.child(label_of(key)),
                 autoscaling_group_name=self.autoscaling_group_name,
@@ -90,6 +83,11 @@ class ManagedGroup(Part):
             )
         self.ready = [self.node_group]
         self.register_outputs({})
+
+
+def _update_config(settings: UpdateConfig) -> Any:
+    default = {} if settings.max_unavailable else {"max_unavailable_percentage": 33}
+    return default | settings.model_dump(exclude_none=True)
 
 
 def _name_prefix(name: str, is_stock: bool) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 from energon.components.argocd import NAMESPACE
 from energon.components.built import Built
 from energon.components.energon_kube_outputs import energon_kube_outputs
+from energon.components.node_group import NodeGroupPart
 from energon.config.layout import Layout
 from energon.lookups.network import ids_of
 
@@ -66,14 +67,39 @@ def _network(built: Built) -> dict[str, Any]:
 
 
 def _compute(built: Built) -> dict[str, Any]:
+    compute, ssh = built.compute, built.base.ssh
     outputs: dict[str, Any] = {
-        "node_iam_role_arns": {name: group.role.arn for name, group in built.managed_groups.items()}
+        "node_iam_role_arns": {name: group.role.arn for name, group in compute.managed.items()},
+        "eks_managed_node_groups": {
+            name: _group(group) | {"node_group_name": group.node_group.node_group_name}
+            for name, group in compute.managed.items()
+        },
+        "self_managed_node_groups": {name: _group(g) for name, g in compute.self_managed.items()},
+        "fargate_profiles": {
+            name: {"fargate_profile_arn": part.profile.arn, "iam_role_arn": part.role.arn}
+            for name, part in compute.fargate.items()
+        },
+        "auto_mode_node_iam_role_arn": built.auto_mode and built.auto_mode.node_role.arn,
+        "ssh_key_name": ssh and ssh.key_name,
+        "ssh_private_key": ssh and ssh.private_key,
     }
+    if built.hybrid:
+        outputs["hybrid_node_iam_role_arn"] = built.hybrid.role.arn
+        outputs["hybrid_nodeadm_config"] = built.hybrid.nodeadm_config
+        outputs["hybrid_ssm_activation_command"] = built.hybrid.activation_command
     if built.karpenter:
         outputs["karpenter_iam_role_arn"] = built.karpenter.identity.role.arn
         outputs["karpenter_node_iam_role_arn"] = built.karpenter.node_role.arn
         outputs["karpenter_queue_name"] = built.karpenter.queue.name
-    return outputs
+    return {name: value for name, value in outputs.items() if value is not None}
+
+
+def _group(group: NodeGroupPart) -> dict[str, Any]:
+    return {
+        "autoscaling_group_name": group.autoscaling_group_name,
+        "iam_role_arn": group.role.arn,
+        "launch_template_id": group.launch_template.id,
+    }
 
 
 def _argocd(config: Layout, built: Built) -> dict[str, Any]:

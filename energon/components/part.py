@@ -47,19 +47,19 @@ class Part(pulumi.ComponentResource):
     KIND: ClassVar[str]
     """In every child's URN, so it never changes."""
 
-    def __init__(self, site: Site, key: str) -> None:
+    def __init__(self, site: Site, key: str, inputs: Mapping[str, Any] | None = None) -> None:
         self.site = site
         self.prefix = f"{site.name}-{key}"
         self.ready: list[pulumi.Resource] = []
         options = pulumi.ResourceOptions(parent=site.owner)
-        super().__init__(f"energon:parts:{self.KIND}", self.prefix, None, options)
+        super().__init__(f"energon:parts:{self.KIND}", self.prefix, inputs, options)
 
     def child(self, *keys: str) -> str:
         """A child's name. Keys hold no slash of their own, so no two sets of keys collide."""
         return "/".join([self.prefix, *keys])
 
     def options(
-        self, depends_on: Iterable[pulumi.Resource] = (), **options: Any
+        self, depends_on: Iterable[pulumi.Input[pulumi.Resource]] = (), **options: Any
     ) -> pulumi.ResourceOptions:
         return pulumi.ResourceOptions(parent=self, depends_on=list(depends_on), **options)
 

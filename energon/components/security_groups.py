@@ -4,6 +4,8 @@ EKS makes a third, the primary group, which the control plane's interfaces, Farg
 Mode's nodes carry. Our nodes do not: only one group on a node may have the cluster's tag.
 """
 
+from itertools import product
+
 import pulumi
 import pulumi_aws as aws
 from pulumi import Input
@@ -54,6 +56,8 @@ class SecurityGroups(Part):
 
         self.of_pods = [self.nodes]
         """The groups that pods carry."""
+        if self.own_nodes and (config.fargate_profiles or config.is_auto_mode):
+            self.of_pods.append(self.primary)
         for key, value in self.site.tags().items():
             aws.ec2.Tag(
                 self.child("primary", label_of(key)),
@@ -72,6 +76,8 @@ class SecurityGroups(Part):
             self.cluster.allow(tcp(443), sources, "The private endpoint")
         self.endpoint_open: list[pulumi.Resource] = self.cluster.rules
 
+        self.nodes.allow(tcp(22), peers("cidr_ipv4", config.ssh.cidr_blocks), "SSH")
+        self._allow_hybrid_nodes()
         if self.own_nodes:
             self._allow_what_nodes_need()
             if config.node_security_group_enable_recommended_rules:
@@ -85,8 +91,16 @@ class SecurityGroups(Part):
         nodes.allow(tcp(443), control_plane, "Control plane to extension APIs")
         nodes.allow(tcp(_KUBELET), control_plane, "Control plane to kubelets")
         if not self._config.node_security_group_enable_recommended_rules:
-            for protocol in ("tcp", "udp"):
-                nodes.allow(Traffic(protocol, 53, 53), [nodes.peer], "DNS among nodes")
+            for group, protocol in product(self.of_pods, ("tcp", "udp")):
+                others = [each.peer for each in self.of_pods]
+                group.allow(Traffic(protocol, 53, 53), others, "DNS among nodes")
+
+    def _allow_hybrid_nodes(self) -> None:
+        remote = peers("cidr_ipv4", [cidr for _, cidr in self._config.remote_ranges])
+        self.cluster.allow(tcp(443), remote, "Hybrid nodes and pods to the API")
+        self.cluster.allow(EVERYTHING, remote, "To hybrid kubelets and webhooks", "egress")
+        for group in self.of_pods:
+            group.allow(EVERYTHING, remote, "From hybrid nodes and pods")
 
     def _allow_recommended(self) -> None:
         nodes, primary = self.nodes, self.primary

@@ -13,6 +13,11 @@ from energon.config.addon_kinds import EBS_CSI, EFS_CSI
 from energon.config.documents import present
 from energon.config.layout import Layout
 
+_DEFAULT = {"storageclass.kubernetes.io/is-default-class": "true"}
+_AUTO_NODES = [
+    {"match_label_expressions": [{"key": "eks.amazonaws.com/compute-type", "values": ["auto"]}]}
+]
+
 
 class StorageClasses(Part):
     KIND = "StorageClasses"
@@ -22,16 +27,20 @@ class StorageClasses(Part):
     ) -> None:
         super().__init__(site, "storage")
         self._kubernetes = base.kubernetes
-        if EBS_CSI in config.installed_addons:
+        # Auto Mode's volumes attach only to its own nodes, and the add-on's only to the others.
+        drivers = ["ebs.csi.eks.amazonaws.com"] * config.is_auto_mode
+        drivers += ["ebs.csi.aws.com"] * (EBS_CSI in config.installed_addons)
+        for name, driver in zip(("gp3", "gp3-csi"), drivers, strict=False):
             self._class(
-                "gp3",
-                {"storageclass.kubernetes.io/is-default-class": "true"},
+                name,
+                _DEFAULT if name == "gp3" else None,
                 [],
-                provisioner="ebs.csi.aws.com",
+                provisioner=driver,
                 parameters={"type": "gp3", "encrypted": "true", "kmsKeyId": base.keys.ebs.arn},
                 reclaim_policy=config.eks_gp3_reclaim_policy,
                 volume_binding_mode=config.eks_gp3_volume_binding_mode,
                 allow_volume_expansion=True,
+                allowed_topologies=_AUTO_NODES if ".eks." in driver else None,
             )
         if efs and EFS_CSI in config.installed_addons:
             parameters = {

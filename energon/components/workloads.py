@@ -18,6 +18,5 @@ class WorkloadIdentities(Part):
                 f"pods-{name}",
                 (workload.namespace, workload.service_account),
                 Rights(policy_arns=workload.policy_arns, inline=inline or None),
-                through_irsa=config.needs_irsa(workload.namespace),
             ).ready
         self.register_outputs({})

@@ -18,41 +18,51 @@ class AddonKind:
     needs_nodes: bool
     """With no node it is DEGRADED, and its creation fails after twenty minutes."""
     before_compute: bool = False
-    service_account: tuple[str, str] | None = None
-    """The namespace and name that get a role from us."""
+    namespace: str = "kube-system"
+    service_account: str | None = None
+    """The one that gets a role from us."""
     tolerations: tuple[str, ...] = ()
     """Where its configuration takes tolerations for pods that do not tolerate everything."""
 
+    @property
+    def account(self) -> tuple[str, str] | None:
+        return (self.namespace, self.service_account) if self.service_account else None
+
 
 ADDON_KINDS = {
-    VPC_CNI: AddonKind(False, before_compute=True, service_account=("kube-system", "aws-node")),
+    VPC_CNI: AddonKind(False, before_compute=True, service_account="aws-node"),
     KUBE_PROXY: AddonKind(False, before_compute=True),
     POD_IDENTITY_AGENT: AddonKind(False, before_compute=True),
     COREDNS: AddonKind(True, tolerations=("tolerations",)),
     EBS_CSI: AddonKind(
         True,
-        service_account=("kube-system", "ebs-csi-controller-sa"),
+        service_account="ebs-csi-controller-sa",
         tolerations=("controller.tolerations",),
     ),
     EFS_CSI: AddonKind(
         True,
-        service_account=("kube-system", "efs-csi-controller-sa"),
+        service_account="efs-csi-controller-sa",
         tolerations=("controller.tolerations",),
     ),
     OBSERVABILITY: AddonKind(
         True,
-        service_account=("amazon-cloudwatch", "cloudwatch-agent"),
+        namespace="amazon-cloudwatch",
+        service_account="cloudwatch-agent",
         tolerations=("manager.tolerations",),
     ),
     EXTERNAL_DNS: AddonKind(
-        True, service_account=("external-dns", "external-dns"), tolerations=("tolerations",)
+        True, namespace="external-dns", service_account="external-dns", tolerations=("tolerations",)
     ),
     SECRETS_STORE: AddonKind(False),
     "metrics-server": AddonKind(True, tolerations=("tolerations",)),
     "snapshot-controller": AddonKind(True, tolerations=("tolerations",)),
-    "kube-state-metrics": AddonKind(True, tolerations=("tolerations",)),
+    "kube-state-metrics": AddonKind(
+        True, namespace="kube-state-metrics", tolerations=("tolerations",)
+    ),
     "cert-manager": AddonKind(
-        True, tolerations=("tolerations", "webhook.tolerations", "cainjector.tolerations")
+        True,
+        namespace="cert-manager",
+        tolerations=("tolerations", "webhook.tolerations", "cainjector.tolerations"),
     ),
     "eks-node-monitoring-agent": AddonKind(False),
     "aws-guardduty-agent": AddonKind(False),

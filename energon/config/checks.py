@@ -7,7 +7,7 @@ from pydantic import Field
 from energon.config.model import Model
 from energon.config.types import Choice, Distinct
 
-Check = Literal["routes", "vpc_endpoints", "service_roles"]
+Check = Literal["routes", "vpc_endpoints", "service_roles", "key_pairs", "certificate"]
 
 
 class CheckConfig(Model):

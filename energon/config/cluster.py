@@ -13,7 +13,7 @@ from energon.config.addon_kinds import (
 )
 from energon.config.addons import comes_before_compute
 from energon.config.layout import Layout
-from energon.config.model import rule, run_rules
+from energon.config.model import rule
 from energon.config.problems import Problems, refuse, settle, warn
 from energon.config.stack import load_stack_config
 from energon.config.tags import survives_plain_yaml
@@ -36,11 +36,6 @@ class ClusterConfig(Layout):
         settle(self.problems())
 
     @rule
-    def _groups_are_sound(self) -> Problems:
-        for group in self.node_groups:
-            yield from run_rules(group)
-
-    @rule
     def _an_image_is_chosen(self) -> Problems:
         if self.has_main_group and not self.has_image:
             yield refuse(
@@ -51,8 +46,20 @@ class ClusterConfig(Layout):
 
     @rule
     def _something_runs_the_system(self) -> Problems:
-        if not self.node_groups:
-            yield refuse("create_main_node_group", "is false, and there is no other compute.")
+        has_room = self.system_groups or self.auto_mode_pools or self.fargate_profiles
+        if not has_room and (self.system_namespaces or not self.is_auto_mode):
+            yield refuse(
+                "compute_config.node_pools" if self.is_auto_mode else "create_main_node_group",
+                "leaves CoreDNS and the controllers nowhere to run. Keep the main group, or add a "
+                "Linux group with at least one node, a Fargate profile or an Auto Mode pool.",
+            )
+
+    @rule
+    def _daemons_have_nodes(self) -> Problems:
+        for switch in ("enable_observability", "enable_secrets_store_csi"):
+            has_daemons = self.has_own_nodes or self.is_auto_mode
+            if self.is_set(switch) and getattr(self, switch) and not has_daemons:
+                yield refuse(switch, "needs a DaemonSet, which Fargate cannot run. Remove it.")
 
     @rule
     def _nodes_keep_their_addons(self) -> Problems:
@@ -61,26 +68,31 @@ class ClusterConfig(Layout):
             KUBE_PROXY: "pods reach no service without it",
             COREDNS: "controllers cannot find AWS without it",
         }.items():
-            if name not in self.installed_addons:
+            if name in self.default_addons and name not in self.installed_addons:
                 yield refuse(f"addons.{name}.enabled", f"is false, but {need}. Remove it.")
 
     @rule
-    def _roles_can_reach_pods(self) -> Problems:
+    def _irsa_is_there_when_needed(self) -> Problems:
+        namespaces = [*self.system_namespaces, *(e.namespace for e in self.pod_identities.values())]
+        if not self.enable_irsa and any(map(self.needs_irsa, set(namespaces) - {"argocd"})):
+            yield refuse(
+                "enable_irsa",
+                "is false, but pods on Fargate, and all pods without enable_eks_pod_identities, "
+                "get their roles through it. Remove it.",
+            )
+
+    @rule
+    def _agent_comes_first(self) -> Problems:
         agent = self.installed_addons.get(POD_IDENTITY_AGENT)
         key = f"addons.{POD_IDENTITY_AGENT}"
-        if not self.uses_pod_identity:
-            if not self.enable_irsa:
-                yield refuse(
-                    "enable_irsa",
-                    "is false, but the controllers cannot use Pod Identity here "
-                    "(see enable_eks_pod_identities), so they would have no roles. Remove it.",
-                )
-        elif agent is None:
+        if POD_IDENTITY_AGENT not in self.default_addons:
+            return
+        if agent is None:
             yield refuse(
                 f"{key}.enabled",
                 "is false, but the controllers need it. Set enable_eks_pod_identities to false.",
             )
-        elif not comes_before_compute(POD_IDENTITY_AGENT, agent):
+        elif self.has_cni and not comes_before_compute(POD_IDENTITY_AGENT, agent):
             yield refuse(
                 f"{key}.before_compute",
                 "is false, but the CNI gets its role from the agent, so no node would get ready. "
@@ -88,8 +100,18 @@ class ClusterConfig(Layout):
             )
 
     @rule
+    def _hybrid_nodes_find_one_endpoint(self) -> Problems:
+        has_both = self.endpoint_private_access and self.endpoint_public_access
+        if self.remote_network_config and has_both:
+            yield warn(
+                "endpoint_public_access",
+                "beside the private endpoint has hybrid nodes resolve only the public one, "
+                "which they must then be able to reach. AWS advises one endpoint, not both.",
+            )
+
+    @rule
     def _ingress_has_its_controllers(self) -> Problems:
-        if self.has_argocd_ingress and not self.has_load_balancer_controller:
+        if self.has_argocd_ingress and not (self.has_load_balancer_controller or self.is_auto_mode):
             yield refuse(
                 "enable_load_balancer_controller",
                 "is false, so Argo CD would get no load balancer. Remove it, or set "
@@ -121,13 +143,15 @@ class ClusterConfig(Layout):
     @rule
     def _one_role_a_service_account(self) -> Problems:
         taken = {
-            ADDON_KINDS[name].service_account: f"the add-on {name}"
+            ADDON_KINDS[name].account: f"the add-on {name}"
             for name in self.installed_addons.keys() & ADDON_KINDS.keys()
         }
         if self.has_karpenter:
             taken["kube-system", "karpenter"] = "Karpenter"
         if self.has_load_balancer_controller:
             taken["kube-system", "aws-load-balancer-controller"] = "the load balancer controller"
+        if self.self_managed_node_groups:
+            taken["kube-system", "aws-node-termination-handler"] = "the termination handler"
         for name, workload in self.pod_identities.items():
             account = (workload.namespace, workload.service_account)
             if account in taken:
@@ -144,7 +168,8 @@ class ClusterConfig(Layout):
             "CoreDNS and the controllers": 1,
         }
         user, least = max(needs.items(), key=lambda need: need[1])
-        groups = self.node_groups
+        # Auto Mode adds nodes as pods need them.
+        groups = [] if self.auto_mode_pools else self.system_groups
         if groups and (count := sum(group.desired_size for group in groups)) < least:
             yield refuse(
                 groups[0].key("desired_size"),

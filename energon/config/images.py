@@ -44,7 +44,23 @@ _Owner = Annotated[
 ]
 
 
-def stock_image_problems(key: str, ami_type: str | None, version: str) -> Problems:
+def image_choice_problems(
+    key: str, ami_type: str | None, ami_id: object, cluster: "ImageConfig", version: str
+) -> Problems:
+    """For a group or pool, whose `ami_type` is under `key`."""
+    if ami_id is None:
+        yield from _stock_image_problems(key, ami_type, version)
+        if ami_type == CUSTOM and not cluster.has_own_image:
+            yield refuse(key, "is CUSTOM, but there is no ami_id. Give one, or a stock type.")
+    elif isinstance(ami_id, Output) and ami_type not in AMI_TYPES:
+        yield refuse(key, "must give the family, since ami_id is an Output.")
+
+
+def is_windows(ami_type: str | None) -> bool:
+    return ami_type in AMI_TYPES and AMI_TYPES[ami_type].family == "Windows"
+
+
+def _stock_image_problems(key: str, ami_type: str | None, version: str) -> Problems:
     """EKS does not publish every stock image for every version."""
     is_al2 = ami_type in AMI_TYPES and AMI_TYPES[ami_type].family == "AL2"
     if is_al2 and numbers(version) > numbers(LAST_AL2_VERSION):
@@ -101,11 +117,11 @@ class ImageConfig(GeneralConfig):
     @rule
     def _stock_image_exists(self) -> Problems:
         if not self.has_own_image:
-            yield from stock_image_problems("ami_type", self.ami_type, self.eks_version)
+            yield from _stock_image_problems("ami_type", self.ami_type, self.eks_version)
 
     @rule
     def _system_nodes_run_linux(self) -> Problems:
-        if self.ami_type in AMI_TYPES and AMI_TYPES[self.ami_type].family == "Windows":
+        if is_windows(self.ami_type):
             yield refuse(
                 "ami_type",
                 f"{self.ami_type} cannot run CoreDNS or the controllers. Use a Linux type here, "

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from energon.config.auto_mode import AutoModeConfig
 from energon.config.documents import Document
-from energon.config.general import GeneralConfig
-from energon.config.images import AmiTypeName
+from energon.config.images import AmiTypeName, ImageConfig, image_choice_problems, is_windows
 from energon.config.model import Model, rule
 from energon.config.problems import Problems, refuse
 from energon.config.scheduling import PoolLabels, Taints
@@ -126,7 +126,7 @@ def _one_default_pool() -> dict[str, Any]:
     return {"default": NodePool()}
 
 
-class KarpenterConfig(GeneralConfig):
+class KarpenterConfig(ImageConfig, AutoModeConfig):
     """Karpenter"""
 
     enable_karpenter: bool = Field(
@@ -142,7 +142,23 @@ class KarpenterConfig(GeneralConfig):
 
     @property
     def has_karpenter(self) -> bool:
-        return self.enable_karpenter
+        return self.unless_auto_mode("enable_karpenter")
+
+    @rule
+    def _one_karpenter(self) -> Problems:
+        if self.has_karpenter and self.is_auto_mode:
+            message = "is true, but Auto Mode runs its own Karpenter and owns its CRDs. Remove it."
+            yield refuse("enable_karpenter", message)
+
+    @rule
+    def _pools_have_images(self) -> Problems:
+        for name, pool in self.karpenter_node_pools.items() if self.has_karpenter else ():
+            key = f"karpenter_node_pools.{name}.ami_type"
+            yield from image_choice_problems(
+                key, pool.ami_type, pool.ami_id, self, self.eks_version
+            )
+            if is_windows(pool.ami_type):
+                yield refuse(key, "is Windows, and pools run only Linux. Use a node group.")
 
     @rule
     def _karpenter_knows_this_kubernetes(self) -> Problems:

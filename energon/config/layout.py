@@ -4,33 +4,33 @@ from functools import cached_property
 from typing import Any
 
 from energon.config import addon_kinds as kinds
-from energon.config.access import AccessConfig
 from energon.config.addons import Addon, AddonConfig
 from energon.config.argocd import ArgoCdConfig
 from energon.config.checks import CheckConfig
 from energon.config.control_plane import ControlPlaneConfig
 from energon.config.controllers import ControllerConfig
+from energon.config.fargate import FargateConfig
+from energon.config.hybrid import HybridConfig
 from energon.config.identities import IdentityConfig
-from energon.config.images import ImageConfig
 from energon.config.karpenter import KarpenterConfig
-from energon.config.main_group import MainGroupConfig
 from energon.config.mirrors import MirrorConfig
-from energon.config.network import NetworkConfig
-from energon.config.node_group import NodeGroup
+from energon.config.node_groups import AnyGroup, NodeGroupConfig
 from energon.config.security_groups import SecurityGroupConfig
 from energon.config.storage import StorageConfig
 
+# Charts and add-ons tolerate this by default, and a list of ours replaces theirs.
+_CRITICAL = {"key": "CriticalAddonsOnly", "operator": "Exists"}
+
 
 class Layout(
-    NetworkConfig,
-    ImageConfig,
+    HybridConfig,
+    NodeGroupConfig,
     KarpenterConfig,
     ArgoCdConfig,
+    FargateConfig,
     ControlPlaneConfig,
     SecurityGroupConfig,
-    AccessConfig,
     AddonConfig,
-    MainGroupConfig,
     IdentityConfig,
     StorageConfig,
     ControllerConfig,
@@ -38,29 +38,57 @@ class Layout(
     CheckConfig,
 ):
     @property
-    def has_main_group(self) -> bool:
-        return self.create_main_node_group
-
-    @cached_property
-    def node_groups(self) -> list[NodeGroup]:
-        return [self.main_group] if self.has_main_group else []
-
-    @property
-    def uses_pod_identity(self) -> bool:
-        """Whether our controllers get their roles through Pod Identity, as opposed to IRSA."""
-        return self.enable_eks_pod_identities
-
-    @property
     def is_protected(self) -> bool:
         protection = self.deletion_protection
         return self.is_prod_cluster if protection is None else protection
 
+    @property
+    def has_own_nodes(self) -> bool:
+        """EC2 nodes that need our CNI: Auto Mode and Fargate bring their own."""
+        return bool(self.node_groups) or self.has_karpenter
+
+    @cached_property
+    def system_groups(self) -> list[AnyGroup]:
+        """The groups that CoreDNS and the controllers can run on."""
+        linux = [group for group in self.node_groups if not group.is_windows and group.desired_size]
+        untainted = [group for group in linux if not group.repels_pods]
+        if self.has_main_group:
+            return [self.node_groups[0], *(g for g in untainted if g is not self.node_groups[0])]
+        return untainted or ([] if self.auto_mode_pools or self.fargate_profiles else linux)
+
+    @property
+    def system_is_on_fargate(self) -> bool:
+        return bool(self.fargate_profiles) and not (self.system_groups or self.auto_mode_pools)
+
+    @cached_property
+    def system_tolerations(self) -> list[dict[str, str]]:
+        """What our pods need to run on the system nodes. Empty if those have no taints."""
+        taints = {str(t): t.toleration for group in self.system_groups for t in group.taints}
+        return [_CRITICAL, *taints.values()] if taints or self.auto_mode_pools == ["system"] else []
+
+    @property
+    def system_namespaces(self) -> list[str]:
+        """Where we put pods that need somewhere to run."""
+        known = (kinds.ADDON_KINDS[n] for n in self.installed_addons if n in kinds.ADDON_KINDS)
+        namespaces = {kind.namespace for kind in known if kind.needs_nodes}
+        if self.has_karpenter or self.has_load_balancer_controller or self.self_managed_node_groups:
+            namespaces.add("kube-system")
+        return sorted(namespaces | ({"argocd"} if self.enable_argocd else set()))
+
     def needs_irsa(self, namespace: str) -> bool:
-        return not self.enable_eks_pod_identities
+        """Pod Identity does not reach Fargate."""
+        is_ours_on_fargate = self.system_is_on_fargate and namespace in self.system_namespaces
+        has_no_agent = not (self.has_own_nodes or self.is_auto_mode or self.remote_network_config)
+        return (
+            not self.enable_eks_pod_identities
+            or has_no_agent
+            or is_ours_on_fargate
+            or self.fargate_may_take(namespace)
+        )
 
     @property
     def has_load_balancer_controller(self) -> bool:
-        return self.enable_load_balancer_controller
+        return self.unless_auto_mode("enable_load_balancer_controller")
 
     @property
     def has_external_dns(self) -> bool:
@@ -82,26 +110,24 @@ class Layout(
         return str(value).lower() == "true" if isinstance(value, str | bool) else None
 
     @cached_property
-    def installed_addons(self) -> dict[str, Addon]:
+    def default_addons(self) -> list[str]:
         wants_dns = self.has_argocd_ingress or self.is_set("enable_external_dns")
-        ours = {
-            kinds.VPC_CNI: True,
-            kinds.KUBE_PROXY: True,
-            kinds.POD_IDENTITY_AGENT: self.enable_eks_pod_identities,
-            kinds.COREDNS: True,
-            kinds.EBS_CSI: True,
-            kinds.EFS_CSI: self.enable_efs,
-            kinds.OBSERVABILITY: self.enable_observability,
+        has_kubelets = self.has_own_nodes or self.remote_network_config is not None
+        has_daemons = self.has_own_nodes or self.is_auto_mode
+        wanted = {
+            kinds.VPC_CNI: self.has_own_nodes,
+            kinds.KUBE_PROXY: has_kubelets,
+            kinds.POD_IDENTITY_AGENT: has_kubelets and self.enable_eks_pod_identities,
+            kinds.COREDNS: has_kubelets or bool(self.fargate_profiles),
+            kinds.EBS_CSI: self.has_own_nodes and not self.is_auto_mode,
+            kinds.EFS_CSI: has_daemons and self.enable_efs,
+            kinds.OBSERVABILITY: has_daemons and self.enable_observability,
             kinds.EXTERNAL_DNS: self.enable_external_dns and wants_dns,
-            kinds.SECRETS_STORE: self.enable_secrets_store_csi,
+            kinds.SECRETS_STORE: has_daemons and self.enable_secrets_store_csi,
         }
-        addons = {name: Addon() for name, wanted in ours.items() if wanted} | self.addons
-        return {name: addon for name, addon in sorted(addons.items()) if addon.enabled}
+        return [name for name, is_wanted in wanted.items() if is_wanted]
 
-    @property
-    def system_tolerations(self) -> list[dict[str, str]]:
-        """What our pods need to run on the system nodes. Empty if those have no taints."""
-        taints = [taint.toleration for group in self.node_groups[:1] for taint in group.taints]
-        # Charts and add-ons tolerate this by default, and a list of ours replaces theirs.
-        critical = {"key": "CriticalAddonsOnly", "operator": "Exists"}
-        return [critical, *taints] if taints else []
+    @cached_property
+    def installed_addons(self) -> dict[str, Addon]:
+        addons = {name: Addon() for name in self.default_addons} | self.addons
+        return {name: addon for name, addon in sorted(addons.items()) if addon.enabled}

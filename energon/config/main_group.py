@@ -2,9 +2,10 @@
 
 from pydantic import Field
 
-from energon.config.groups import DiskSize, InstanceTypes, ManagedNodeGroup
-from energon.config.model import Model
-from energon.config.node_group import NodeGroup
+from energon.config.disks import DiskSize
+from energon.config.groups import InstanceTypes
+from energon.config.images import ImageConfig
+from energon.config.managed_groups import Managed, ManagedNodeGroup
 from energon.config.scheduling import Labels, Taints
 from energon.config.tags import Tags
 from energon.config.types import Count, Script
@@ -26,7 +27,7 @@ _KEYS = {
 MAIN_GROUP_KEYS = tuple(_KEYS.values())
 
 
-class MainGroupConfig(Model):
+class MainGroupConfig(ImageConfig):
     """Main node group"""
 
     create_main_node_group: bool = Field(
@@ -61,13 +62,12 @@ class MainGroupConfig(Model):
     )
 
     @property
-    def main_group(self) -> NodeGroup:
+    def main_group(self) -> Managed:
         values = {setting: vars(self)[key] for setting, key in _KEYS.items() if key in vars(self)}
         if not self.is_set(_KEYS["desired_size"]) and {"min_size", "max_size"} <= set(values):
             desired = max(values["desired_size"], values["min_size"])
             values["desired_size"] = min(desired, values["max_size"])
         settings = ManagedNodeGroup.assembled(values, unreadable=set(_KEYS) - set(values))
         moved = {**_KEYS, "ami_type": "ami_type", "subnet_ids": "subnet_ids"}
-        return NodeGroup(
-            MAIN, settings, "create_main_node_group", moved | {"tags": "eks_node_tags"}
-        )
+        moved["tags"] = "eks_node_tags"
+        return Managed(MAIN, settings, self, "create_main_node_group", moved)

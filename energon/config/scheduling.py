@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from energon.config.model import Model
-from energon.config.types import Text, matching
+from energon.config.types import Text, by_position, matching
 
 Effect = Literal["NoSchedule", "PreferNoSchedule", "NoExecute"]
 
@@ -60,11 +60,9 @@ def _spelled_out(key: Any, taint: Any) -> Any:
 
 
 def _taints_by_name(taints: Any) -> Any:
-    if isinstance(taints, list):
-        return {str(position): taint for position, taint in enumerate(taints)}
     if isinstance(taints, dict):
         return {key: _spelled_out(key, taint) for key, taint in taints.items()}
-    return taints
+    return by_position(taints)
 
 
 def _each_taint_once(taints: dict[str, Taint]) -> dict[str, Taint]:
@@ -97,6 +95,5 @@ Taints = Annotated[
 Labels = Annotated[
     dict[Annotated[_Key, AfterValidator(_kubelet_may_set)], _Value], Field(max_length=100)
 ]
-PodLabels = dict[_Key, _Value]
 PoolLabels = Annotated[dict[_Key, _Value], Field(max_length=100)]
 """Karpenter applies these through the API, so the kubelet's limits do not hold."""

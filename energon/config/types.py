@@ -241,3 +241,10 @@ ChartVersion = Annotated[
 def literals(values: Any) -> list[str]:
     """The entries of a list that are known now. An Output has none."""
     return [value for value in values if isinstance(value, str)] if type(values) is list else []
+
+
+def by_position(entries: Any) -> Any:
+    """A list as a map, for a key that takes either."""
+    if isinstance(entries, list):
+        return {str(position): entry for position, entry in enumerate(entries)}
+    return entries

@@ -11,14 +11,16 @@ from energon.config.problems import ConfigError, Problem, listed, refuse, settle
 from energon.lookups.access import find_foreign_entries
 from energon.lookups.addons import find_addon_versions
 from energon.lookups.dns import Zone, find_certificate, find_zone
-from energon.lookups.live import find_live_cluster
+from energon.lookups.fargate import Profile, find_profiles
+from energon.lookups.live import LiveCluster, find_live_cluster
 from energon.lookups.network import Network, find_network, zones_of
 from energon.lookups.nodes import GPU_LABEL, Nodes, find_nodes
 from energon.lookups.okta import find_client_secret
 from energon.lookups.place import find_place
 from energon.lookups.pod_network import PodNetwork, pod_network_of, uncovered_zones
 from energon.lookups.pools import Pool, find_pool
-from energon.lookups.reach import Reach, find_reach
+from energon.lookups.ranges import ipv6_problems, overlap_problems
+from energon.lookups.reach import Reach, find_reach, subnets_in_use
 from energon.lookups.service_roles import check_service_roles
 from energon.lookups.session import Session, together, wait_for
 from energon.policies.document import Place
@@ -27,11 +29,13 @@ from energon.policies.document import Place
 @dataclass(frozen=True)
 class Facts:
     place: Place
+    live: LiveCluster | None
     network: Network
     reach: Reach
     pod_network: PodNetwork
     nodes: Sequence[Nodes]
     pools: Sequence[Pool]
+    profiles: Sequence[Profile]
     addon_versions: Mapping[str, str]
     foreign_entries: frozenset[str]
     okta_client_secret: pulumi.Output[str] | None
@@ -41,6 +45,10 @@ class Facts:
     @property
     def needs_gpu_plugin(self) -> bool:
         return any(GPU_LABEL in each.labels for each in (*self.nodes, *self.pools))
+
+    @property
+    def has_windows(self) -> bool:
+        return any(nodes.is_windows for nodes in self.nodes)
 
 
 def look_up(config: Layout, parent: pulumi.Resource) -> tuple[Facts, list[Problem]]:
@@ -64,24 +72,25 @@ async def _facts(session: Session, config: Layout) -> Facts:
     wanted_pools = config.karpenter_node_pools.items() if config.has_karpenter else ()
     nodes = start(together(find_nodes(session, config, g, network) for g in config.node_groups))
     pools = start(together(find_pool(session, config, *each) for each in wanted_pools))
+    profiles = start(find_profiles(session, config, network))
     addons = start(find_addon_versions(session, config))
     entries = start(find_foreign_entries(session, config, live))
     secret = start(find_client_secret(session, config))
     zone = start(find_zone(session, config, network))
     certificate = start(find_certificate(session, config, place))
-    reach = start(_reach(session, config, place, network))
-    checks = [check_service_roles(session, config), _check_zones(session, config, network)]
-    await together(
-        [live, network, reach, nodes, pools, addons, entries, secret, zone, certificate, *checks]
-    )
+    reach = start(_check_network(session, config, place, network))
+    found = [live, network, nodes, pools, profiles, addons, entries, secret, zone, certificate]
+    await together([*found, reach, check_service_roles(session, config)])
 
     return Facts(
         place,
+        live.result(),
         network.result(),
         reach.result(),
         pod_network_of(config, network.result()),
         nodes.result(),
         pools.result(),
+        profiles.result(),
         addons.result(),
         entries.result(),
         secret.result(),
@@ -90,17 +99,18 @@ async def _facts(session: Session, config: Layout) -> Facts:
     )
 
 
-async def _reach(
+async def _check_network(
     session: Session, config: Layout, place: Place, found: Awaitable[Network]
 ) -> Reach:
     network = await found
-    return await find_reach(session, config, place, network, network.private)
-
-
-async def _check_zones(session: Session, config: Layout, found: Awaitable[Network]) -> None:
-    network = await found
-    session.report(uncovered_zones(config, network, network.private))
+    session.report(overlap_problems(config, network.vpc))
+    if config.has_karpenter:
+        session.report(uncovered_zones(config, network, network.private))
     zones, efs_zone = zones_of(network.private), config.efs_availability_zone_name
     if config.enable_efs and efs_zone and efs_zone not in zones:
         message = f"{efs_zone} has no private subnet to mount it in. Use one of {listed(zones)}."
         session.report(refuse("efs_availability_zone_name", message))
+
+    used = await subnets_in_use(session, config, network)
+    session.report(ipv6_problems(config, [*used, *network.control_plane]))
+    return await find_reach(session, config, place, network, used)

@@ -10,7 +10,7 @@ from pulumi import Input, Output
 from energon.config.layout import Layout
 from energon.config.problems import listed, warn
 from energon.lookups.network import Network
-from energon.lookups.session import Session, refusal, together
+from energon.lookups.session import Session, refusal
 from energon.policies.document import Place
 
 # Left to itself, ACM lists only RSA_2048.
@@ -81,10 +81,15 @@ async def find_certificate(session: Session, config: Layout, place: Place) -> In
     if given and not given.startswith(place.arn("acm", "")):
         raise refusal(key, f"{given} must be in the cluster's own account and region.")
 
-    # ACM finds a certificate only by its first name, so the likely ones are tried.
+    if given and not config.checks("certificate"):
+        return given
+
+    # ACM finds a certificate only by its first name. The provider retries each miss for a minute,
+    # so the likely names are tried in turn.
     wildcard = f"*.{config.domain_name}"
-    candidates = await together(
-        session.find(
+    found: dict[str, list[str]] = {}
+    for domain in (config.domain_name, wildcard, host):
+        certificate = await session.find(
             key,
             aws.acm.get_certificate_output,
             domain=domain,
@@ -92,12 +97,10 @@ async def find_certificate(session: Session, config: Layout, place: Place) -> In
             key_types=_KEY_TYPES,
             most_recent=True,
         )
-        for domain in (host, wildcard, config.domain_name)
-    )
-    found = {c.arn: _names(c.certificate) for c in candidates if c and given in (None, c.arn)}
-    for arn, names in found.items():
-        if {host, wildcard} & set(names):
-            return arn
+        if certificate and given in (None, certificate.arn):
+            found[certificate.arn] = _names(certificate.certificate)
+            if {host, wildcard} & set(found[certificate.arn]):
+                return certificate.arn
     if given and not found:
         session.report(warn(key, f"is not issued to {config.domain_name}. It must cover {host}."))
         return given

@@ -46,6 +46,13 @@ class Image:
         """Where containers live, which is the disk that `disk_size` means."""
         return "/dev/xvdb" if self.family == "Bottlerocket" else self.root_device
 
+    def has_drivers(self, accelerator: Accelerator) -> bool:
+        """As far as is known. Bottlerocket's plain image carries Neuron's."""
+        if self.stock is None:
+            return accelerator in self.name.lower()
+        is_built_in = (accelerator, self.family) == ("neuron", "Bottlerocket")
+        return is_built_in or self.stock.accelerator == accelerator
+
 
 @dataclass(frozen=True)
 class ImageRequest:

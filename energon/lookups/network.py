@@ -24,7 +24,7 @@ class Subnet:
     id: Input[str]
     zone: str = ""
     zone_id: str = ""
-    ipv6_cidr_block: str = ""
+    gives_ipv6_addresses: bool = False
     free_addresses: int | None = None
     gives_public_addresses: bool = False
 
@@ -179,6 +179,13 @@ async def _match(
     )
 
 
+async def chosen_subnets(
+    session: Session, key: str, network: Network, ids: Any
+) -> Sequence[Subnet]:
+    """Those that a group or profile names, or else the private ones."""
+    return network.private if ids is None else await subnets_by_id(session, key, network.vpc, ids)
+
+
 async def subnets_by_id(session: Session, key: str, vpc: Vpc, ids: Any) -> list[Subnet]:
     """Sorted by zone. An Output of a whole list stays one entry: see `ids_of`."""
     if is_deferred([ids, vpc.id]):
@@ -194,7 +201,7 @@ async def subnets_by_id(session: Session, key: str, vpc: Vpc, ids: Any) -> list[
             subnet.id,
             subnet.availability_zone,
             subnet.availability_zone_id,
-            subnet.ipv6_cidr_block or "",
+            bool(subnet.ipv6_cidr_block and subnet.assign_ipv6_address_on_creation),
             subnet.available_ip_address_count,
             bool(subnet.map_public_ip_on_launch),
         )

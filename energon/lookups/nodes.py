@@ -3,12 +3,17 @@
 from collections.abc import Awaitable, Mapping, Sequence
 from dataclasses import dataclass
 
+import pulumi_aws as aws
+
 from energon import userdata
-from energon.config.ami_types import AMI_TYPES
+from energon.config.ami_types import AMI_TYPES, AmiType
+from energon.config.disks import Ebs
 from energon.config.layout import Layout
-from energon.config.main_group import MAIN
-from energon.config.node_group import NodeGroup
-from energon.config.problems import Problems, listed, refuse
+from energon.config.managed_groups import Managed
+from energon.config.node_groups import AnyGroup
+from energon.config.problems import Problems, listed, refuse, warn
+from energon.lookups.boot import boot_of, boot_problems
+from energon.lookups.disks import disks_of, group_disk_problems
 from energon.lookups.images import Image, ImageRequest, find_image
 from energon.lookups.instances import (
     InstanceType,
@@ -16,20 +21,17 @@ from energon.lookups.instances import (
     shared_accelerator,
     shared_architecture,
 )
-from energon.lookups.network import Network, Subnet
-from energon.lookups.pod_network import pod_network_of
-from energon.lookups.session import Session
+from energon.lookups.network import Network, Subnet, chosen_subnets
+from energon.lookups.pod_network import pod_network_of, uncovered_zones
+from energon.lookups.session import Session, both
 
 GPU_LABEL = "nvidia.com/gpu.present"
 """What the device plugin's chart selects nodes by."""
 
-_DEFAULT_DISK_SIZE = 50
-_MOST_USER_DATA = 16 * 1024
-
 
 @dataclass(frozen=True)
 class Nodes:
-    group: NodeGroup
+    group: AnyGroup
     subnets: Sequence[Subnet]
     instance_types: Sequence[InstanceType]
     image: Image
@@ -37,44 +39,92 @@ class Nodes:
     boot: userdata.Boot
 
     @property
-    def disk_size(self) -> int:
-        least = self.image.least_sizes.get(self.image.data_device, 0)
-        return self.group.settings.disk_size or max(_DEFAULT_DISK_SIZE, least)
+    def disks(self) -> dict[str, Ebs]:
+        return disks_of(self.group.settings, self.image)
+
+    @property
+    def is_windows(self) -> bool:
+        return self.image.family == "Windows"
+
+    @property
+    def image_left_to_eks(self) -> AmiType | None:
+        """EKS adds its bootstrap only where the launch template names no image."""
+        is_left = isinstance(self.group, Managed) and not self.boot.joins_itself
+        return self.image.stock if is_left else None
 
 
 async def find_nodes(
-    session: Session, config: Layout, group: NodeGroup, network: Awaitable[Network]
+    session: Session, config: Layout, group: AnyGroup, found: Awaitable[Network]
 ) -> Nodes:
-    settings, types_key = group.settings, group.key("instance_types")
-    types = await describe_types(session, types_key, settings.instance_types)
-    is_stock_main = group.name == MAIN and config.has_main_group and not config.has_own_image
+    async def find_subnets() -> Sequence[Subnet]:
+        key = group.key("subnet_ids")
+        return await chosen_subnets(session, key, await found, group.settings.subnet_ids)
+
+    (types, image), subnets = await both(_find_machines(session, config, group), find_subnets())
+    network = await found
+    has_nvidia = all(each.accelerator == "nvidia" for each in types)
+    labels = gpu_labels(image, has_nvidia) | group.settings.labels
+    # Windows nodes get their addresses from the control plane, not from the CNI.
+    max_pods = (
+        None if image.family == "Windows" else pod_network_of(config, network).max_pods(types)
+    )
+    boot = boot_of(config, group, image, labels, max_pods)
+    nodes = Nodes(group, subnets, types, image, labels, boot)
+
+    session.report(group_disk_problems(group, image))
+    session.report(boot_problems(group, image, boot, max_pods))
+    session.report(_windows_problems(config, nodes) if nodes.is_windows else ())
+    session.report(() if nodes.is_windows else uncovered_zones(config, network, subnets))
+    if config.ip_family == "ipv6" and (old := [t.name for t in types if not t.is_nitro]):
+        message = f"{listed(old)} is not a Nitro type, which ip_family ipv6 needs. Use a newer one."
+        session.report(refuse(group.types_key, message))
+    return nodes
+
+
+async def _find_machines(
+    session: Session, config: Layout, group: AnyGroup
+) -> tuple[list[InstanceType], Image]:
+    settings, types_key = group.settings, group.types_key
+    types, _ = await both(
+        describe_types(session, types_key, group.instance_types),
+        _check_key_pair(session, config, group),
+    )
+    is_main = config.has_main_group and group is config.node_groups[0]
+    is_stock_main = is_main and not config.has_own_image and config.ami_type in AMI_TYPES
     request = ImageRequest(
         group.key("ami_type"),
         group.key("ami_id"),
-        config.ami_type if is_stock_main and config.ami_type in AMI_TYPES else settings.ami_type,
+        config.ami_type if is_stock_main else settings.ami_type,
         settings.ami_id,
-        config.eks_version,
+        group.kubernetes_version,
         shared_architecture(types_key, types),
         shared_accelerator(types),
     )
     image = await find_image(session, config, request)
+    names = listed(group.instance_types)
     if image.architecture != request.architecture:
         session.report(
             refuse(
                 types_key,
-                f"{listed(settings.instance_types)} is {request.architecture}, but the image "
-                f"{image.name} is {image.architecture}. Change the types, or {request.type_key}.",
+                f"{names} is {request.architecture}, but the image {image.name} is "
+                f"{image.architecture}. Change the types, or {request.type_key}.",
             )
         )
-    labels = (
-        gpu_labels(image, all(each.accelerator == "nvidia" for each in types)) | settings.labels
-    )
-    max_pods = pod_network_of(config, await network).max_pods(types)
-    boot = _boot(group, image, labels, max_pods)
-    nodes = Nodes(group, (await network).private, types, image, labels, boot)
-    session.report(disk_problems(group.key("disk_size"), image, image.data_device, nodes.disk_size))
-    session.report(_user_data_problems(nodes))
-    return nodes
+    elif request.accelerator and image.stock and not image.has_drivers(request.accelerator):
+        message = f"{image.stock.name} has no {request.accelerator} drivers for {names}."
+        session.report(warn(request.type_key, message))
+    return types, image
+
+
+async def _check_key_pair(session: Session, config: Layout, group: AnyGroup) -> None:
+    if not (group.key_name and config.checks("key_pairs")):
+        return
+    key = group.key("key_name" if group.settings.key_name else "remote_access.ec2_ssh_key")
+    with session.skippable("key_pairs"):
+        found = await session.find(key, aws.ec2.get_key_pair_output, key_name=group.key_name)
+    if found is None:
+        message = f"{group.key_name} is not a key pair in this region. Import it, or use ssh."
+        session.report(refuse(key, message))
 
 
 def gpu_labels(image: Image, has_nvidia: bool) -> dict[str, str]:
@@ -84,40 +134,20 @@ def gpu_labels(image: Image, has_nvidia: bool) -> dict[str, str]:
     return {GPU_LABEL: "true"} if needs_plugin else {}
 
 
-def _boot(
-    group: NodeGroup, image: Image, labels: Mapping[str, str], max_pods: int | None
-) -> userdata.Boot:
-    settings = group.settings
-    joins_itself = image.stock is None
-    return userdata.Boot(
-        image.family,
-        joins_itself,
-        # EKS's own bootstrap passes the group's labels and taints to the kubelet.
-        labels=labels if joins_itself else {},
-        taints=group.taints if joins_itself else (),
-        max_pods=max_pods,
-        hardened=image.stock is None,
-        pre_bootstrap_user_data=settings.pre_bootstrap_user_data or "",
-        post_bootstrap_user_data=settings.post_bootstrap_user_data or "",
-        bootstrap_extra_args=settings.bootstrap_extra_args or "",
-    )
-
-
-def disk_problems(key: str, image: Image, device: str, size: int) -> Problems:
-    if size < (least := image.least_sizes.get(device, 0)):
-        yield refuse(key, f"{size} GiB is less than the image {image.name}. Give {least} or more.")
-
-
-def _user_data_problems(nodes: Nodes) -> Problems:
-    group = nodes.group
-    try:
-        size = len(userdata.render(nodes.boot, userdata.ANY_CLUSTER).encode())
-    except userdata.UserDataError as error:
-        yield refuse(group.key(error.setting), str(error))
-        return
-    if size > _MOST_USER_DATA:
+def _windows_problems(config: Layout, nodes: Nodes) -> Problems:
+    group, key = nodes.group, nodes.group.key("ami_type")
+    if config.ip_family == "ipv6":
+        yield refuse(key, "is Windows, which ip_family ipv6 excludes. Use Linux, or ipv4.")
+    is_counted_on = group in config.system_groups[:1] or group.settings.iam_role_arn is not None
+    if not group.is_windows and is_counted_on:
         yield refuse(
-            group.key("pre_bootstrap_user_data"),
-            f"makes the user data {size} bytes, and EC2 takes {_MOST_USER_DATA}. "
-            "Have a short script download the long one.",
+            key,
+            f"must name the Windows type of {nodes.image.name}, in a group of its own: "
+            "CoreDNS and the controllers need Linux.",
         )
+    if str(config.cni_values.get("enableWindowsIpam", "true")).lower() != "true":
+        message = "turns off enableWindowsIpam, so Windows pods would get no address. Remove it."
+        yield refuse("addons.vpc-cni.configuration_values", message)
+    public_key = config.ssh.public_key
+    if not group.key_name and isinstance(public_key, str) and "ssh-ed25519" in public_key:
+        yield refuse("ssh.public_key", f"must be RSA for the Windows group {group.name}.")

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from energon import userdata
-from energon.config.ami_types import Accelerator, Architecture
+from energon.config.ami_types import Architecture
 from energon.config.karpenter import NodePool
 from energon.config.layout import Layout
 from energon.config.problems import listed, refuse
+from energon.lookups.disks import disk_problems
 from energon.lookups.images import Image, ImageRequest, find_image
 from energon.lookups.instances import (
     describe_family,
@@ -14,7 +15,7 @@ from energon.lookups.instances import (
     shared_accelerator,
     shared_architecture,
 )
-from energon.lookups.nodes import disk_problems, gpu_labels
+from energon.lookups.nodes import gpu_labels
 from energon.lookups.session import Session, refusal, together
 
 _ARCHITECTURES: dict[str | None, Architecture] = {"amd64": "x86_64", "arm64": "arm64"}
@@ -73,6 +74,8 @@ async def find_pool(session: Session, config: Layout, name: str, pool: NodePool)
         accelerator,
     )
     image = await find_image(session, config, request)
+    if image.family == "Windows":
+        raise refusal(f"{path}.ami_id", "is Windows, and pools run only Linux. Use a node group.")
     if architecture not in (None, image.architecture):
         session.report(
             refuse(
@@ -82,7 +85,7 @@ async def find_pool(session: Session, config: Layout, name: str, pool: NodePool)
             )
         )
     session.report(disk_problems(f"{path}.disk_size", image, image.data_device, pool.disk_size))
-    if accelerator and pool.ami_id is None and not _has_drivers(image, accelerator):
+    if accelerator and pool.ami_id is None and not image.has_drivers(accelerator):
         session.report(
             refuse(
                 f"{path}.ami_type",
@@ -93,12 +96,3 @@ async def find_pool(session: Session, config: Layout, name: str, pool: NodePool)
     if not types and image.stock:
         accelerator = image.stock.accelerator
     return Pool(name, pool, image, gpu_labels(image, accelerator == "nvidia") | pool.labels)
-
-
-def _has_drivers(image: Image, accelerator: Accelerator) -> bool:
-    if image.stock is None:
-        return accelerator in image.name.lower()
-    return image.stock.accelerator == accelerator or (accelerator, image.family) == (
-        "neuron",
-        "Bottlerocket",
-    )

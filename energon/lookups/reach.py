@@ -8,7 +8,7 @@ import pulumi_aws as aws
 from energon.config import addon_kinds as kinds
 from energon.config.layout import Layout
 from energon.config.problems import Problems, listed, refuse, warn
-from energon.lookups.network import Network, Subnet, source_of
+from energon.lookups.network import Network, Subnet, chosen_subnets, source_of
 from energon.lookups.routes import find_ways_out
 from energon.lookups.session import Session, both, by, refusal, together
 from energon.policies.document import Place
@@ -29,10 +29,23 @@ class Reach:
     """By service."""
 
 
+async def subnets_in_use(session: Session, config: Layout, network: Network) -> list[Subnet]:
+    """Those that some node or Fargate pod starts in."""
+    choices = [(group.key("subnet_ids"), group.settings.subnet_ids) for group in config.node_groups]
+    choices += [
+        (f"fargate_profiles.{name}.subnet_ids", profile.subnet_ids)
+        for name, profile in config.fargate_profiles.items()
+    ]
+    found = await together(chosen_subnets(session, key, network, ids) for key, ids in choices)
+    found += [network.private] * (config.has_karpenter or config.system_is_on_fargate)
+    # Auto Mode's built-in pools use the control plane's.
+    found += [network.control_plane] * config.is_auto_mode
+    return list(dict.fromkeys(subnet for subnets in found for subnet in subnets))
+
+
 async def find_reach(
     session: Session, config: Layout, place: Place, network: Network, subnets: Sequence[Subnet]
 ) -> Reach:
-    """`subnets` are those that nodes and pods start in."""
     ways, endpoints = await both(
         find_ways_out(session, config, network.vpc, subnets),
         _find_endpoints(session, config, place, network),
@@ -81,9 +94,12 @@ async def _find_endpoints(
 
 def _needed_services(config: Layout) -> set[str]:
     addons = config.installed_addons
+    irsa = [config.needs_irsa(namespace) for namespace in config.system_namespaces]
     needs = {
         "ec2 ecr.api ecr.dkr s3": True,
-        "eks-auth" if config.uses_pod_identity else "sts": True,
+        "eks-auth": not all(irsa),
+        "sts": any(irsa),
+        "autoscaling sqs": bool(config.self_managed_node_groups),
         "eks sqs": config.has_karpenter,
         "elasticloadbalancing": config.has_load_balancer_controller,
         "elasticfilesystem": kinds.EFS_CSI in addons,
@@ -104,9 +120,8 @@ def _closed_network_problems(
             f"nodes need VPC endpoints for {listed(missing)}, {cause}, and none is found. Create "
             f"them, or add vpc_endpoints to skip_checks if another VPC shares them. {unseen}",
         )
-    if not config.image_registry and (
-        config.has_karpenter or config.enable_argocd or config.has_load_balancer_controller
-    ):
+    has_charts = config.has_karpenter or config.enable_argocd or config.has_load_balancer_controller
+    if not config.image_registry and (has_charts or config.self_managed_node_groups):
         yield refuse(
             "image_registry", f"must name a mirror of the charts' images, {cause}. {unseen}"
         )

@@ -138,6 +138,7 @@ def _subnet(ask: Question) -> Answer:
         "availableIpAddressCount": (
             IPv4Network(subnet.cidr_block).num_addresses - 5 if free is None else free
         ),
+        "assignIpv6AddressOnCreation": subnet.ipv6_cidr_block is not None,
         "mapPublicIpOnLaunch": subnet.default_route == "internet",
         "tags": {"Name": subnet.name} if subnet.name else {},
     }
@@ -208,6 +209,12 @@ def _instance_types(ask: Question) -> Answer:
 @_answers("ec2", "getInstanceType")
 def _instance_type(ask: Question) -> Answer:
     return _only(filter(None, [instance_types.describe(ask["instanceType"])]), "EC2 Instance Type")
+
+
+@_answers("ec2", "getKeyPair")
+def _key_pair(ask: Question) -> Answer:
+    names = (name for name in ask.account.key_pairs if name == ask["keyName"])
+    return {"keyName": _only(names, "EC2 Key Pair")}
 
 
 @_answers("ssm", "getParameter")

@@ -29,7 +29,7 @@ def sample_images(config: ClusterConfig) -> Iterator[Image]:
     version = config.eks_version
     custom = [(config.custom_ami_id, config.ami_type, config.eks_main_node_instance_types)]
     custom += [
-        (group.settings.ami_id, group.settings.ami_type, group.settings.instance_types)
+        (group.settings.ami_id, group.settings.ami_type, group.instance_types)
         for group in config.node_groups
     ]
     custom += [

@@ -82,5 +82,6 @@ def _wanted(
                     zone,
                 )
 
-    for ids in (config.control_plane_subnet_ids,):
+    users = [*(group.settings for group in config.node_groups), *config.fargate_profiles.values()]
+    for ids in (config.control_plane_subnet_ids, *(each.subnet_ids for each in users)):
         yield from (("private", each, "", zone) for each, zone in zip(literals(ids), cycle(zones)))

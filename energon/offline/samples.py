@@ -91,6 +91,7 @@ def furnished(account: Account, config: ClusterConfig, region: str) -> Account:
         hosted_zones=_zones(config),
         certificates=_certificates(config, place),
         buckets=list(filter(None, [config.load_balancer_log_bucket])),
+        key_pairs=[group.key_name for group in config.node_groups if group.key_name],
         region=region,
         vpcs=vpcs,
         images=list(sample_images(config)),

@@ -140,6 +140,13 @@ _BY_TOKEN: dict[str, Callable[[New], Assigned]] = {
     "aws:kms/key:Key": _key,
     "aws:eks/cluster:Cluster": _cluster,
     "aws:eks/nodeGroup:NodeGroup": _node_group,
+    "aws:autoscaling/group:Group": lambda new: {
+        "name": new.inputs.get("name") or new.inputs.get("namePrefix", "") + new.digits[:26]
+    },
+    "tls:index/privateKey:PrivateKey": lambda new: {
+        "privateKeyPem": "stand-in-for-a-private-key",
+        "publicKeyOpenssh": f"ssh-rsa {base64.b64encode(new.digits.encode()).decode()}\n",
+    },
     "aws:sqs/queue:Queue": _queue,
     "aws:efs/fileSystem:FileSystem": _file_system,
     "aws:efs/mountTarget:MountTarget": _mount_target,

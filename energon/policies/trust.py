@@ -43,3 +43,29 @@ def irsa(provider_arn: Any, issuer: str, namespace: str, service_account: str) -
             principal={"Federated": provider_arn},
         )
     )
+
+
+def fargate(place: Place, cluster: str) -> Policy:
+    profiles = {"aws:SourceArn": place.arn("eks", f"fargateprofile/{cluster}/*")}
+    return _service("eks-fargate-pods.amazonaws.com", _ASSUME, {"ArnLike": profiles})
+
+
+def ssm_activations(place: Place) -> Policy:
+    ours = {
+        "StringEquals": {"aws:SourceAccount": place.account_id},
+        "ArnLike": {"aws:SourceArn": place.arn("ssm", "*")},
+    }
+    return _service("ssm.amazonaws.com", _ASSUME, ours)
+
+
+def roles_anywhere(anchor_arns: list[Any]) -> Policy:
+    """The session's name becomes the node's, so it must be the one in the certificate."""
+    service = {"Service": "rolesanywhere.amazonaws.com"}
+    anchors = {"ArnEquals": {"aws:SourceArn": anchor_arns}}
+    named = {"StringEquals": {"sts:RoleSessionName": "${aws:PrincipalTag/x509Subject/CN}"}}
+    return policy(
+        allow("Assume", _ASSUME, when=anchors | named, principal=service),
+        allow(
+            "Label", ["sts:TagSession", "sts:SetSourceIdentity"], when=anchors, principal=service
+        ),
+    )

@@ -66,6 +66,7 @@ class Boot:
     max_pods: int | None = None
     hardened: bool = False
     """A gold or custom image, which may have turned IP forwarding off."""
+    has_ssh_key: bool = False
     pre_bootstrap_user_data: str = ""
     post_bootstrap_user_data: str = ""
     bootstrap_extra_args: str = ""

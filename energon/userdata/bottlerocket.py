@@ -100,4 +100,7 @@ def render(boot: Boot, cluster: ClusterEndpoint) -> str:
     }
     if kubernetes := ours | users | {key: table for key, table in shared.items() if table}:
         settings["kubernetes"] = kubernetes
+    if boot.has_ssh_key:
+        # The only SSH server is in the admin container, which is off by default.
+        settings = _merged({"host-containers": {"admin": {"enabled": True}}}, settings)
     return tomli_w.dumps({"settings": settings}) if settings else ""

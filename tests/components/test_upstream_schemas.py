@@ -8,13 +8,14 @@ from tests.helpers import SSO, chart_values, planned, schemas
 # Maps whose keys are Argo CD's own settings, which the chart passes on.
 PASSED_ON = {"configs.cm.oidc.config", "configs.params.server.insecure"}
 # Read by the redis-ha chart, to which Argo CD's passes all of that section.
-PASSED_ON |= {"redis-ha.haproxy.image"}
+PASSED_ON |= {"redis-ha.haproxy.image", "redis-ha.nodeSelector"}
 
 VARIANTS = [
     SSO,
     SSO | {"is_prod_cluster": True, "node_taints": {"a": "NoSchedule"}},
     {"image_registry": "mirror.example.com", "is_prod_cluster": True},
     {"enable_eks_pod_identities": False, "argocd_ingress_enabled": False},
+    {"remote_network_config": {"remote_node_networks": {"cidrs": ["172.16.0.0/18"]}}},
 ]
 
 

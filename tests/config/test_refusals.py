@@ -116,7 +116,11 @@ def test_a_bad_value_causes_no_false_conflict():
             "addons.coredns.configuration_values",
             "line",
         ),
-        ({"enable_eks_pod_identities": False, "enable_irsa": False}, "enable_irsa", "no roles"),
+        (
+            {"enable_eks_pod_identities": False, "enable_irsa": False},
+            "enable_irsa",
+            "get their roles",
+        ),
         (SSO | {"okta_client_secret": "s"}, "okta_client_secret_name", "Keep one"),
         (SSO | {"okta_issuer": "https://a-admin.okta.com"}, "okta_issuer", "admin console"),
         (

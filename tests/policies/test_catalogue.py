@@ -24,6 +24,15 @@ LIMITS |= {"QueuePolicy": 8192, "FileSystemPolicy": 20000}
 SHADOWED = {"elasticloadbalancing:AddTags", "elasticloadbalancing:RemoveTags"}
 
 LONGEST = {"cluster_custom_name": "c" * 100, "iam_role_path": f"/{'p' * 100}/"}
+COMPUTE = {
+    "self_managed_node_groups": {"work": {}},
+    "fargate_profiles": {"jobs": {"selectors": [{"namespace": "jobs"}]}},
+    "remote_network_config": {"remote_node_networks": {"cidrs": ["172.16.0.0/18"]}},
+}
+ANYWHERE = {
+    "enable_ira": True,
+    "trust_anchor_arns": ["arn:aws:rolesanywhere:us-east-1:123456789012:trust-anchor/1"],
+}
 STACKS = {
     "dev": lambda: shipped("dev"),
     "longest": lambda: planned(
@@ -32,6 +41,8 @@ STACKS = {
         kms_key_administrators=[DEPLOYER],
     ),
     "govcloud": lambda: planned(**LONGEST, **{"aws:region": "us-gov-west-1"}),
+    "compute": lambda: planned(**LONGEST, **COMPUTE),
+    "roles-anywhere": lambda: planned(**LONGEST, **COMPUTE, hybrid_node_role=ANYWHERE),
     "irsa-ipv6": lambda: planned(**LONGEST, enable_eks_pod_identities=False, ip_family="ipv6"),
 }
 
@@ -64,7 +75,7 @@ def resource_type(service, name):
 
 
 def as_pattern(template):
-    return re.sub(r"\$\{[^}]*\}", "*", template)
+    return re.sub(r"\$\{[^}]*\}|tag-key$", "*", template)
 
 
 def applies_to(service, action, arn):

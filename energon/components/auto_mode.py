@@ -1,0 +1,53 @@
+"""Auto Mode's node role, and the ingress class that it does not bring itself."""
+
+import pulumi
+import pulumi_kubernetes as k8s
+
+from energon.components.access import Access
+from energon.components.kubernetes import Kubernetes
+from energon.components.part import Part, Site
+from energon.components.roles import Role, create_role
+from energon.config.layout import Layout
+from energon.policies import trust
+
+
+class AutoMode(Part):
+    KIND = "AutoMode"
+
+    def __init__(self, site: Site, config: Layout) -> None:
+        super().__init__(site, "auto-mode")
+        self._config = config
+        self._given_role = config.compute_config and config.compute_config.node_role_arn
+        if self._given_role is not None:
+            self.node_role = Role.existing(self._given_role)
+        else:
+            self.node_role = create_role(
+                self,
+                "auto-nodes",
+                trust.instances(site.place),
+                aws_policies=[
+                    "AmazonEKSWorkerNodeMinimalPolicy",
+                    "AmazonEC2ContainerRegistryPullOnly",
+                ],
+                tags=config.eks_node_tags,
+            )
+
+    def connect(self, access: Access, kubernetes: Kubernetes) -> list[pulumi.Resource]:
+        """What has to wait for the control plane."""
+        config = self._config
+        if not config.auto_mode_pools:
+            # For node classes of the user's own. With a built-in pool, EKS makes this entry.
+            self.ready += access.admit(
+                self, self.node_role, "EC2", config.eks_node_tags, self._given_role
+            )
+        if not config.has_load_balancer_controller:
+            self.ready.append(
+                k8s.networking.v1.IngressClass(
+                    self.child("alb"),
+                    metadata={"name": "alb"},
+                    spec={"controller": "eks.amazonaws.com/alb"},
+                    opts=kubernetes.inside(self),
+                )
+            )
+        self.register_outputs({})
+        return self.ready

@@ -1,0 +1,42 @@
+"""Everything that runs pods and that we make: node groups and Fargate profiles."""
+
+from collections.abc import Sequence
+
+import pulumi
+
+from energon.components.dataplane_wait import DataplaneWait
+from energon.components.fargate import FargateProfile
+from energon.components.foundation import Foundation
+from energon.components.managed_group import ManagedGroup
+from energon.components.part import Site
+from energon.components.self_managed_group import SelfManagedGroup
+from energon.config.layout import Layout
+from energon.config.managed_groups import Managed
+
+
+class Compute:
+    def __init__(
+        self, site: Site, config: Layout, base: Foundation, after: Sequence[pulumi.Resource]
+    ) -> None:
+        facts = base.facts
+        self.prerequisites: list[pulumi.Input[pulumi.Resource]] = [*after]
+        if duration := config.dataplane_wait_duration:
+            first = [base.plane.cluster, *after]
+            self.prerequisites.append(DataplaneWait(site, duration, first, facts.live is None).over)
+
+        self.managed = {
+            nodes.group.name: ManagedGroup(site, config, nodes, base, self.prerequisites)
+            for nodes in facts.nodes
+            if isinstance(nodes.group, Managed)
+        }
+        self.self_managed = {
+            nodes.group.name: SelfManagedGroup(site, config, nodes, base, self.prerequisites)
+            for nodes in facts.nodes
+            if not isinstance(nodes.group, Managed)
+        }
+        self.fargate = {
+            profile.key: FargateProfile(site, config, profile, base, self.prerequisites)
+            for profile in facts.profiles
+        }
+        parts = [*self.managed.values(), *self.self_managed.values(), *self.fargate.values()]
+        self.ready = [resource for part in parts for resource in part.ready]

@@ -1,0 +1,104 @@
+"""A node group on an Auto Scaling group of ours."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+import pulumi
+import pulumi_aws as aws
+
+from energon.components.foundation import Foundation
+from energon.components.node_group import NodeGroupPart
+from energon.components.part import Site
+from energon.components.roles import create_instance_profile
+from energon.components.termination_handler import drained_tag
+from energon.config.layout import Layout
+from energon.config.self_managed_groups import InstanceRefresh, MixedInstancesPolicy, SelfManaged
+from energon.lookups.network import ids_of
+from energon.lookups.nodes import Nodes
+
+_DRAIN_SECONDS = 600
+
+
+class SelfManagedGroup(NodeGroupPart):
+    KIND = "SelfManagedNodeGroup"
+
+    def __init__(
+        self,
+        site: Site,
+        config: Layout,
+        nodes: Nodes,
+        base: Foundation,
+        after: Sequence[pulumi.Input[pulumi.Resource]],
+    ) -> None:
+        super().__init__(site, config, nodes, base, after)
+        group = cast(SelfManaged, nodes.group)
+        settings = group.settings
+        self._admit()
+        profile = create_instance_profile(self, group.purpose, self.role, self._own_tags)
+        self._create_template(
+            self._tags,
+            instance_type=group.instance_types[0],
+            iam_instance_profile={"arn": profile.arn},
+        )
+
+        # Only on instances: without the first, a node is never initialised.
+        marks = {f"kubernetes.io/cluster/{site.cluster_name}": "owned", drained_tag(site): "true"}
+        template, version = self.launch_template.id, self._template_version
+        self.autoscaling_group = aws.autoscaling.Group(
+            self.prefix,
+            name_prefix=f"{site.cluster_name}-{settings.name or group.name}-",
+            vpc_zone_identifiers=ids_of(nodes.subnets),
+            min_size=settings.min_size,
+            max_size=settings.max_size,
+            desired_capacity=group.desired_size,
+            launch_template=None if group.mix else {"id": template, "version": version},
+            mixed_instances_policy=group.mix and _mixed(group.mix, template, version),
+            instance_refresh=_refresh(settings.instance_refresh),
+            tags=[
+                {"key": key, "value": value, "propagate_at_launch": key in marks}
+                for key, value in sorted((self._tags | marks).items())
+            ],
+            opts=self.options(self._needs),
+        )
+        self.autoscaling_group_name = self.autoscaling_group.name
+        # Holds an instance until the termination handler has drained it.
+        aws.autoscaling.LifecycleHook(
+            self.child("drain"),
+            name="energon-drain",
+            autoscaling_group_name=self.autoscaling_group_name,
+            lifecycle_transition="autoscaling:EC2_INSTANCE_TERMINATING",
+            heartbeat_timeout=_DRAIN_SECONDS,
+            default_result="CONTINUE",
+            opts=self.options(),
+        )
+        self.ready = [self.autoscaling_group]
+        self.register_outputs({})
+
+
+def _mixed(policy: MixedInstancesPolicy, template: Any, version: Any) -> Any:
+    overrides = [
+        {
+            "instance_type": each.instance_type,
+            "weighted_capacity": each.weighted_capacity and str(each.weighted_capacity),
+        }
+        for each in policy.launch_template.override
+    ]
+    return {
+        "instances_distribution": policy.instances_distribution.model_dump(exclude_none=True),
+        "launch_template": {
+            "launch_template_specification": {"launch_template_id": template, "version": version},
+            "overrides": overrides,
+        },
+    }
+
+
+def _refresh(refresh: InstanceRefresh) -> Any:
+    if not refresh.enabled:
+        return None
+    preferences = refresh.preferences.model_dump(exclude_none=True)
+    if not preferences.keys() & {"min_healthy_percentage", "max_healthy_percentage"}:
+        preferences |= {"min_healthy_percentage": 100, "max_healthy_percentage": 133}
+    # The provider takes seconds as text.
+    for key in preferences.keys() & {"instance_warmup", "checkpoint_delay"}:
+        preferences[key] = str(preferences[key])
+    return {"strategy": refresh.strategy, "preferences": preferences, "triggers": refresh.triggers}

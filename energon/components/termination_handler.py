@@ -1,0 +1,51 @@
+"""The node termination handler, which drains a self-managed node before it ends."""
+
+from collections.abc import Sequence
+
+import pulumi
+
+from energon.components import charts
+from energon.components.event_queue import INSTANCE_EVENTS, create_event_queue, events
+from energon.components.foundation import Foundation
+from energon.components.identities import Rights
+from energon.components.part import Part, Site
+from energon.config.layout import Layout
+from energon.config.naming import digest
+from energon.policies.nodes import termination_handler
+
+_CHART = charts.TERMINATION_HANDLER
+_EVENTS = INSTANCE_EVENTS | {
+    "scaling": events("aws.autoscaling", "EC2 Instance-terminate Lifecycle Action")
+}
+
+
+def drained_tag(site: Site) -> str:
+    """Its queue gets the whole region's events, so each cluster marks its own instances."""
+    return f"aws-node-termination-handler/{digest(site.cluster_name)}"
+
+
+class TerminationHandler(Part):
+    KIND = "TerminationHandler"
+
+    def __init__(
+        self, site: Site, config: Layout, base: Foundation, after: Sequence[pulumi.Resource]
+    ) -> None:
+        super().__init__(site, "termination")
+        endings = create_event_queue(self, "termination", _EVENTS, {})
+        rights = termination_handler(site.place, site.cluster_name, endings.queue.arn)
+        identity = base.identities.create(
+            self, _CHART.name, (_CHART.namespace, _CHART.name), Rights(inline=rights)
+        )
+        values = {
+            "enableSqsTerminationDraining": True,
+            "queueURL": endings.queue.url,
+            "awsRegion": site.place.region,
+            "managedTag": drained_tag(site),
+            # Hardened and Windows nodes may not be named after their private DNS name.
+            "useProviderId": True,
+            "serviceAccount": identity.chart_values,
+            "tolerations": config.system_tolerations or None,
+        }
+        needs = [*after, *identity.ready, *endings.ready]
+        self.ready = [base.kubernetes.release(self, _CHART, _CHART.version, values, needs)]
+        self.register_outputs({})
