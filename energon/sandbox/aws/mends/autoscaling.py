@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import uuid4
 
+from moto.autoscaling.models import FakeAutoScalingGroup
 from moto.autoscaling.responses import AutoScalingResponse
 from moto.core.responses import ActionResult
 from moto.core.utils import camelcase_to_underscores
@@ -47,6 +48,17 @@ def _keep_mixed_instances(original: Mend, call: Any) -> object:
 def _keep_within_limits(original: Mend, call: Any) -> object:
     _check_sizes(call)
     return original(call)
+
+
+@around(FakeAutoScalingGroup, "set_desired_capacity")
+def _fill_the_capacity(original: Mend, group: Any, capacity: int | None) -> object:
+    """moto rounds both the On-Demand and the Spot share down, and so starts too few."""
+    policy = group.mixed_instances_policy
+    group.mixed_instances_policy = policy and {"LaunchTemplate": policy["LaunchTemplate"]}
+    try:
+        return original(group, capacity)
+    finally:
+        group.mixed_instances_policy = policy
 
 
 @operation(AutoScalingResponse)

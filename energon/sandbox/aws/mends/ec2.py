@@ -79,6 +79,17 @@ def _keep_own_tags_apart(
     )
 
 
+@around(Instance, "add_block_device")
+def _replace_the_default_disk(
+    original: Mend, instance: Any, size: int, device: str, *more: Any, **named: Any
+) -> None:
+    """moto gives every instance a /dev/sda1, and loses track of it if a mapping names that too."""
+    if default := instance.block_device_mapping.get(device):
+        instance.ec2_backend.detach_volume(default.volume_id, instance.id, device)
+        instance.ec2_backend.delete_volume(default.volume_id)
+    original(instance, size, device, *more, **named)
+
+
 @around(VPCEndPoint, "get_filter_value")
 def _filter_endpoints(original: Mend, endpoint: Any, name: str, *more: Any) -> object:
     values = {"service-name": endpoint.service_name, "vpc-id": endpoint.vpc_id}
