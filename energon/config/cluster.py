@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Self
 
+from energon.config import switched_off
 from energon.config.addon_kinds import (
     ADDON_KINDS,
     COREDNS,
@@ -34,6 +35,12 @@ class ClusterConfig(Layout):
 
     def _validated(self) -> None:
         settle(self.problems())
+
+    @rule
+    def _keys_have_their_parts(self) -> Problems:
+        yield from switched_off.keys_of_absent_parts(self)
+        yield from switched_off.tags_that_ours_override(self)
+        yield from switched_off.defaults_that_no_group_takes(self)
 
     @rule
     def _an_image_is_chosen(self) -> Problems:

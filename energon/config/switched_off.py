@@ -1,0 +1,199 @@
+"""Keys that are set for a part which is not there. Each gets a warning that names the switch."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from energon.config import addon_kinds as kinds
+from energon.config.ami_types import AMI_TYPES
+from energon.config.layout import Layout
+from energon.config.main_group import MAIN_GROUP_KEYS
+from energon.config.managed_groups import Managed
+from energon.config.model import Model, Unreadable
+from energon.config.problems import Problems, warn
+from energon.config.self_managed_groups import SelfManaged
+
+
+class _Part(NamedTuple):
+    keys: str
+    """Dotted paths, apart by spaces."""
+    is_there: Callable[[Layout], object]
+    why_not: str
+
+
+def _starting(*prefixes: str) -> str:
+    return " ".join(key for key in Layout.model_fields if key.startswith(prefixes))
+
+
+def _unless_auto_mode(switch: str, keys: str) -> list[_Part]:
+    return [
+        _Part(keys, lambda c: getattr(c, switch), f"{switch} is false"),
+        _Part(keys, lambda c: c.unless_auto_mode(switch), f"{switch} is off in Auto Mode"),
+    ]
+
+
+def _addon_switch(switch: str, addon: str) -> list[_Part]:
+    def agrees(config: Layout, is_on: bool) -> bool:
+        listed = config.addons.get(addon)
+        return listed is None or getattr(config, switch) != is_on or listed.enabled == is_on
+
+    return [
+        _Part(switch, lambda c: agrees(c, True), f"addons.{addon}.enabled is false"),
+        _Part(switch, lambda c: agrees(c, False), f"addons.{addon} installs the add-on"),
+    ]
+
+
+def _boots_the_clusters_image(config: Layout) -> bool:
+    pools = config.karpenter_node_pools.values() if config.has_karpenter else ()
+    users = [*(group.settings for group in config.node_groups), *pools]
+    return any(each.ami_id is None and each.ami_type not in AMI_TYPES for each in users)
+
+
+def _tags_nodes(config: Layout) -> bool:
+    auto = config.compute_config
+    makes_role_or_entry = auto and auto.enabled and not (auto.node_role_arn and auto.node_pools)
+    return bool(config.node_groups or makes_role_or_entry)
+
+
+def _makes_pod_roles(config: Layout) -> bool:
+    has_addon_role = any(
+        name in kinds.ADDON_KINDS and kinds.ADDON_KINDS[name].account and not addon.has_own_role
+        for name, addon in config.installed_addons.items()
+    )
+    controllers = config.has_karpenter or config.has_load_balancer_controller
+    return bool(
+        has_addon_role or controllers or config.self_managed_node_groups or config.pod_identities
+    )
+
+
+def _may_install_a_chart(config: Layout) -> bool:
+    # Only the lookups can tell whether some node has a GPU, and so gets the plugin.
+    return config.has_own_nodes or config.enable_argocd or config.has_load_balancer_controller
+
+
+_SSO = f"{_starting('okta_')} argocd_group_roles"
+_INGRESS = "argocd_access argocd_certificate_arn load_balancer_log_bucket"
+_ARGO_CD = "argocd_chart_version argocd_applications argocd_values chart_repositories.argo-cd"
+_KARPENTER = "chart_repositories.karpenter chart_repositories.karpenter-crd kp_chart_version"
+_POD_SUBNETS = "container_subnet_ids subnet_lookup_overrides.container"
+_CUSTOM_NETWORKING = "AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG"
+_NO_NODES = "there is no node group (create_main_node_group) and no Karpenter (enable_karpenter)"
+_NO_GROUPS = "there is no node group (create_main_node_group)"
+
+# A key gets the reason of the first row that holds it and whose part is not there.
+# fmt: off
+_PARTS = [
+    *_unless_auto_mode("enable_karpenter", f"{_KARPENTER} {_starting('karpenter_')}"),
+    *_unless_auto_mode("create_main_node_group", " ".join(MAIN_GROUP_KEYS)),
+    *_unless_auto_mode(
+        "enable_load_balancer_controller", "chart_repositories.aws-load-balancer-controller"),
+    *_addon_switch("enable_observability", kinds.OBSERVABILITY),
+    *_addon_switch("enable_external_dns", kinds.EXTERNAL_DNS),
+    *_addon_switch("enable_secrets_store_csi", kinds.SECRETS_STORE),
+    _Part(f"{_ARGO_CD} {_INGRESS} {_SSO}", lambda c: c.enable_argocd, "enable_argocd is false"),
+    _Part("argocd_use_sso", lambda c: c.enable_argocd or not c.argocd_use_sso,
+          "enable_argocd is false"),
+    _Part("argocd_ingress_enabled", lambda c: c.enable_argocd or not c.argocd_ingress_enabled,
+          "enable_argocd is false"),
+    _Part(_INGRESS, lambda c: c.argocd_ingress_enabled, "argocd_ingress_enabled is false"),
+    _Part(_SSO, lambda c: c.argocd_use_sso, "argocd_use_sso is not true"),
+    _Part("domain_name", lambda c: c.has_argocd_ingress or c.has_external_dns,
+          "Argo CD has no ingress (enable_argocd, argocd_ingress_enabled) and external-dns is off "
+          "(enable_external_dns)"),
+    _Part("route53_zone_id", lambda c: c.has_external_dns,
+          "external-dns is off (enable_external_dns) or has no domain_name"),
+    _Part(_starting("efs_"), lambda c: c.enable_efs, "enable_efs is false"),
+    _Part("efs_directory_permissions", lambda c: kinds.EFS_CSI in c.installed_addons,
+          f"the add-on {kinds.EFS_CSI} is not installed, so there is no class efs-sc"),
+    _Part(_starting("eks_gp3_"), lambda c: c.is_auto_mode or kinds.EBS_CSI in c.installed_addons,
+          f"the add-on {kinds.EBS_CSI} is not installed, so there is no class gp3"),
+    _Part("main_bucket_tags logging_bucket_tags", lambda c: c.enable_buckets,
+          "enable_buckets is false"),
+    _Part(_starting("node_security_group_"), lambda c: c.create_node_security_group,
+          "create_node_security_group is false"),
+    _Part("api_access", lambda c: c.endpoint_private_access, "endpoint_private_access is false"),
+    _Part(Managed.DEFAULTS_KEY, lambda c: c.eks_managed_node_groups,
+          f"{Managed.MAP_KEY} is empty, and the main group has keys of its own"),
+    _Part(f"{SelfManaged.DEFAULTS_KEY} chart_repositories.aws-node-termination-handler",
+          lambda c: c.self_managed_node_groups, f"{SelfManaged.MAP_KEY} is empty"),
+    _Part(f"{_starting('gold_image_')} custom_ami_id ami_type ami_kms_key_arn ssh "
+          "chart_repositories.nvidia-device-plugin", lambda c: c.has_own_nodes, _NO_NODES),
+    _Part(f"{_starting('gold_image_')} custom_ami_id ami_type", _boots_the_clusters_image,
+          "every node group and pool has its own ami_type or ami_id"),
+    _Part("gold_image_owners gold_image_name_pattern", lambda c: c.gold_image_date,
+          "gold_image_date is not set"),
+    _Part("ssh.generate_key ssh.public_key",
+          lambda c: not (c.has_own_nodes and c.ssh.has_key)
+          or any(not group.key_name for group in c.node_groups),
+          "only node groups with no key_name get that key, and there is none"),
+    _Part("eks_node_tags", _tags_nodes, _NO_GROUPS),
+    _Part("dataplane_wait_duration", lambda c: c.node_groups or c.fargate_profiles,
+          f"{_NO_GROUPS} and fargate_profiles is empty"),
+    _Part(_POD_SUBNETS, lambda c: c.has_cni,
+          f"the add-on {kinds.VPC_CNI} is not installed. The subnets are only exported"),
+    _Part(_POD_SUBNETS,
+          lambda c: c.cni_switch(_CUSTOM_NETWORKING) is not False
+          and "eniConfig" not in c.cni_values,
+          f"addons.{kinds.VPC_CNI}.configuration_values has its own eniConfig or turns custom "
+          "networking off. The subnets are only exported"),
+    _Part("pod_identity_tags", _makes_pod_roles,
+          "pod_identities is empty and no controller or add-on has a role of ours"),
+    _Part("image_registry chart_repositories.default", _may_install_a_chart,
+          "no chart is installed (enable_argocd, enable_karpenter, "
+          "enable_load_balancer_controller)"),
+]
+# fmt: on
+
+
+def _is_given(config: Layout, path: str) -> bool:
+    value: Any = config
+    for key in path.split("."):
+        if isinstance(value, Model) and value.is_set(key):
+            value = getattr(value, key)
+        elif isinstance(value, dict) and key in value:
+            value = value[key]
+        else:
+            return False
+    return bool(value) if isinstance(value, dict | list) else True
+
+
+def keys_of_absent_parts(config: Layout) -> Problems:
+    warned: set[str] = set()
+    for part in _PARTS:
+        for key in part.keys.split():
+            with suppress(Unreadable):
+                if key not in warned and _is_given(config, key) and not part.is_there(config):
+                    warned.add(key)
+                    yield warn(key, f"has no effect, because {part.why_not}.")
+
+
+def defaults_that_no_group_takes(config: Layout) -> Problems:
+    for kind in (Managed, SelfManaged):
+        groups = getattr(config, kind.MAP_KEY).values()
+        for key in sorted(getattr(config, kind.DEFAULTS_KEY).model_fields_set):
+            if groups and all(group.is_set(key) for group in groups):
+                message = f"has no effect, because each of {kind.MAP_KEY} has its own."
+                yield warn(f"{kind.DEFAULTS_KEY}.{key}", message)
+
+
+def _tag_maps(path: str, value: object) -> Iterator[tuple[str, dict[str, str]]]:
+    if isinstance(value, Model):
+        for key in sorted(value.model_fields_set & set(vars(value))):
+            inner = vars(value)[key]
+            if key.endswith("tags") and isinstance(inner, dict):
+                yield f"{path}{key}", inner
+            else:
+                yield from _tag_maps(f"{path}{key}.", inner)
+    elif isinstance(value, dict):
+        for key, entry in value.items():
+            if isinstance(entry, Model):
+                yield from _tag_maps(f"{path}{key}.", entry)
+
+
+def tags_that_ours_override(config: Layout) -> Problems:
+    sources = {"ado": "ado", "env": "env", "programOffice": "program_office"}
+    for path, tags in _tag_maps("", config):
+        for tag, source in sources.items():
+            if tag in tags and tags[tag] != config.standard_tags[tag]:
+                message = f"has no effect, because the key {source} gives that tag its value."
+                yield warn(f"{path}.{tag}", message)
