@@ -1,0 +1,40 @@
+"""What the table can say about a key."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Renamed:
+    to: str
+    """Our key, as a dotted path from the same place. `*` stands for each entry of a map or list."""
+    reshape: str | None = None
+    """How the value must change. None: it means the same and passes unchanged."""
+    at_top: bool = False
+    """The path starts at the top level instead."""
+
+
+@dataclass(frozen=True)
+class NotNeeded:
+    why: str
+
+
+@dataclass(frozen=True)
+class Unsupported:
+    why: str
+    unless: bool | int | None = None
+    """The one value, if any, that asks for what Energon does anyway."""
+
+
+Entry = Renamed | NotNeeded | Unsupported
+Table = dict[str, Entry]
+
+
+def table(rows: dict[str, Entry | str]) -> Table:
+    """Each row is for the keys that it lists, split at spaces. Bare text is a plain rename."""
+    entries: Table = {}
+    for keys, entry in rows.items():
+        for key in keys.split():
+            if key in entries:
+                raise ValueError(f"{key} is in the table twice")
+            entries[key] = Renamed(entry) if isinstance(entry, str) else entry
+    return entries
