@@ -103,7 +103,10 @@ _ROLES_AND_KEYS = table(
         "node_iam_role_additional_policies": Unsupported(
             "For more rights on Auto Mode's nodes, bring a role as compute_config.node_role_arn."
         ),
-        "enable_auto_mode_custom_tags enable_security_groups_for_pods": Unsupported(
+        "enable_security_groups_for_pods": NotNeeded(
+            "The role gets that policy when the vpc-cni add-on has ENABLE_POD_ENI."
+        ),
+        "enable_auto_mode_custom_tags": Unsupported(
             "For more rights on the cluster's role, bring your own as iam_role_arn.", False
         ),
         "encryption_config cluster_encryption_config": Unsupported(
