@@ -47,6 +47,8 @@ BARE = dict.fromkeys(
 
 AMI = "ami-0123456789abcdef0"
 DEPLOYER = "arn:aws:iam::123456789012:role/deployer"
+OURS = {"name": "demo-dev", "tags": {"energon:stack": "energon/dev"}}
+"""The stack's own cluster, for an account in which it is live."""
 
 
 def attempt(account=None, **keys):

@@ -15,6 +15,7 @@ from energon.components.logs import create_log_group
 from energon.components.part import Part
 from energon.config import addon_kinds as kinds
 from energon.config.layout import Layout
+from energon.config.naming import insights_log_groups
 from energon.config.versions import numbers
 from energon.lookups.pod_network import CUSTOM_NETWORKING
 from energon.policies import keys, networking
@@ -69,10 +70,9 @@ def _efs_csi(part: Part, config: Layout, base: Foundation) -> Setup:
 
 
 def _observability(part: Part, config: Layout, base: Foundation) -> Setup:
-    prefix = f"/aws/containerinsights/{part.site.cluster_name}"
     log_groups: list[pulumi.Resource] = [
-        create_log_group(part, f"{prefix}/{name}", config, base.keys)
-        for name in ("application", "dataplane", "performance", "host")
+        create_log_group(part, name, config, base.keys)
+        for name in insights_log_groups(part.site.cluster_name)
     ]
     configuration: dict[str, Any] = {"containerLogs": {"enabled": True}}
     # Left alone it injects agents into every workload. Before v4 it neither does nor knows the key.

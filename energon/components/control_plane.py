@@ -11,6 +11,9 @@ from energon.components.part import Part, Site
 from energon.components.roles import Role
 from energon.components.security_groups import SecurityGroups
 from energon.config.layout import Layout
+from energon.config.naming import control_plane_log_group
+from energon.config.tags import PRODUCTION_TAG, STACK_TAG
+from energon.lookups.names import stack_label
 from energon.lookups.network import Network, ids_of
 from energon.userdata import ClusterEndpoint
 
@@ -32,7 +35,7 @@ class ControlPlane(Part):
         self.role = role
         self.log_group = create_log_group(
             self,
-            f"/aws/eks/{site.cluster_name}/cluster",
+            control_plane_log_group(site.cluster_name),
             config,
             keys,
             config.eks_cluster_tags,
@@ -41,6 +44,9 @@ class ControlPlane(Part):
         # Auto Mode's three parts switch together.
         auto_mode: Any = config.compute_config and {"enabled": config.is_auto_mode}
         pools = config.auto_mode_pools
+        marks = {STACK_TAG: stack_label()} | (
+            {PRODUCTION_TAG: "true"} if config.is_prod_cluster else {}
+        )
         self.cluster = aws.eks.Cluster(
             site.name,
             name=site.cluster_name,
@@ -79,7 +85,7 @@ class ControlPlane(Part):
             zonal_shift_config=config.zonal_shift_config
             and {"enabled": config.zonal_shift_config.enabled},
             deletion_protection=config.is_protected,
-            tags=site.tags(config.eks_cluster_tags, name=site.cluster_name),
+            tags=site.tags(config.eks_cluster_tags, marks, name=site.cluster_name),
             opts=self.protected(
                 [*role.ready, *(auto_node_role.ready if auto_node_role else []), self.log_group],
                 # Only read at creation, and a change would replace the cluster.

@@ -1,6 +1,7 @@
 """Which IAM principals may use the Kubernetes API."""
 
 from collections import Counter
+from difflib import get_close_matches
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -20,6 +21,10 @@ from energon.config.types import (
 )
 
 ADMIN_POLICY = "AmazonEKSClusterAdminPolicy"
+_COMMON_POLICIES = {
+    f"amazoneks{kind.lower()}policy": f"AmazonEKS{kind}Policy"
+    for kind in ("ClusterAdmin", "Admin", "AdminView", "Edit", "View")
+}
 
 EntryType = Literal[
     "STANDARD", "EC2_LINUX", "EC2_WINDOWS", "FARGATE_LINUX", "HYBRID_LINUX", "HYPERPOD_LINUX", "EC2"
@@ -71,6 +76,13 @@ class PolicyAssociation(Model):
     @property
     def policy_name(self) -> str:
         return self.policy_arn.rpartition("/")[2]
+
+    @rule
+    def _policy_is_not_misspelt(self) -> Problems:
+        # EKS adds policies, so only a near miss of a common one is taken for a mistake.
+        nearest = get_close_matches(self.policy_name.lower(), _COMMON_POLICIES, n=1, cutoff=0.95)
+        if nearest and self.policy_name != (meant := _COMMON_POLICIES[nearest[0]]):
+            yield refuse("policy_arn", f"names {self.policy_name}. Did you mean {meant}?")
 
 
 class AccessEntry(Model):

@@ -7,7 +7,21 @@ from pydantic import Field
 from energon.config.model import Model
 from energon.config.types import Choice, Distinct
 
-Check = Literal["routes", "vpc_endpoints", "service_roles", "key_pairs", "certificate"]
+Check = Literal[
+    "addon_versions",
+    "buckets",
+    "certificate",
+    "free_addresses",
+    "iam",
+    "instance_offerings",
+    "key_pairs",
+    "names",
+    "production",
+    "routes",
+    "security_groups",
+    "service_roles",
+    "vpc_endpoints",
+]
 
 
 class CheckConfig(Model):

@@ -1,10 +1,12 @@
 """The control plane: its endpoint, role, logs and key."""
 
+from ipaddress import IPv4Network
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
 from energon.config.model import Model, rule
+from energon.config.network import PRIVATE_RANGES
 from energon.config.problems import Problems, listed, refuse, warn
 from energon.config.tags import Tags
 from energon.config.types import (
@@ -30,6 +32,15 @@ def _offered_retention(days: int) -> int:
     return days
 
 
+def _on_the_internet(cidr: str) -> str:
+    if any(map(IPv4Network(cidr).subnet_of, PRIVATE_RANGES)):
+        raise ValueError("is a private range, which EKS refuses here. Put it in api_access")
+    return cidr
+
+
+_PublicRange = Annotated[Ipv4Cidr, AfterValidator(_on_the_internet)]
+
+
 class UpgradePolicy(Model):
     support_type: Choice[Literal["STANDARD", "EXTENDED"]] = Field(
         description="`STANDARD` has EKS upgrade the cluster when standard support ends."
@@ -46,7 +57,7 @@ class ControlPlaneConfig(Model):
     endpoint_private_access: bool = Field(default=True, description="An endpoint in the VPC.")
     endpoint_public_access: bool = Field(default=False, description="An endpoint on the internet.")
     endpoint_public_access_cidrs: (
-        Annotated[Distinct[Ipv4Cidr], Field(min_length=1, max_length=40)] | None
+        Annotated[Distinct[_PublicRange], Field(min_length=1, max_length=40)] | None
     ) = Field(default=None, description="Who may reach the public endpoint. Unset: anyone.")
     iam_role_name: RoleName | None = Field(default=None, description="The cluster role's name.")
     iam_role_arn: RoleArn | None = Field(default=None, description="An existing cluster role.")

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from energon.config.model import Model, rule
-from energon.config.problems import Problems, refuse
+from energon.config.problems import Problems, refuse, warn
 from energon.config.tags import Tags
 from energon.config.types import Name, RoleArn, RoleName, SubnetIds, Text, matching
 
@@ -64,11 +64,18 @@ class FargateConfig(Model):
         return any(each.matches(namespace) and not each.labels for each in self._selectors)
 
     @rule
+    def _profiles_are_within_the_quota(self) -> Problems:
+        if len(self.fargate_profiles) > 10:
+            yield warn("fargate_profiles", "has over 10. Raise EKS's default quota first.")
+
+    @rule
     def _profile_names_are_free(self) -> Problems:
         taken: dict[str, str] = {}
         for key, profile in self.fargate_profiles.items():
             name, path = profile.name or key, f"fargate_profiles.{key}"
-            if name.lower().startswith("eks-") or OUR_PROFILES in (name[:8], key[:8]):
-                yield refuse(path, f"may not start with eks- or {OUR_PROFILES}. Rename it.")
+            if name.startswith(OUR_PROFILES) or key.startswith(OUR_PROFILES):
+                yield refuse(path, f"starts with {OUR_PROFILES}, as ours do. Rename it.")
+            elif name.startswith("eks-"):
+                yield refuse(path, "starts with eks-, which EKS reserves. Rename it.")
             elif taken.setdefault(name, path) != path:
                 yield refuse(f"{path}.name", f"{name} is also the name of {taken[name]}.")

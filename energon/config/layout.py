@@ -14,9 +14,13 @@ from energon.config.hybrid import HybridConfig
 from energon.config.identities import IdentityConfig
 from energon.config.karpenter import KarpenterConfig
 from energon.config.mirrors import MirrorConfig
+from energon.config.model import rule
 from energon.config.node_groups import AnyGroup, NodeGroupConfig
+from energon.config.problems import Problems, refuse
 from energon.config.security_groups import SecurityGroupConfig
 from energon.config.storage import StorageConfig
+from energon.config.tag_rules import tag_problems
+from energon.config.versions import RELEASES
 
 # Charts and add-ons tolerate this by default, and a list of ours replaces theirs.
 _CRITICAL = {"key": "CriticalAddonsOnly", "operator": "Exists"}
@@ -91,6 +95,12 @@ class Layout(
         return self.unless_auto_mode("enable_load_balancer_controller")
 
     @property
+    def has_charts(self) -> bool:
+        """But for the GPU plugin's, which the lookups decide."""
+        controllers = self.has_karpenter or self.has_load_balancer_controller
+        return controllers or self.enable_argocd or bool(self.self_managed_node_groups)
+
+    @property
     def has_external_dns(self) -> bool:
         """With our zone and role. Listed in `addons` with no `domain_name`, it gets neither."""
         return kinds.EXTERNAL_DNS in self.installed_addons and self.domain_name is not None
@@ -131,3 +141,36 @@ class Layout(
     def installed_addons(self) -> dict[str, Addon]:
         addons = {name: Addon() for name in self.default_addons} | self.addons
         return {name: addon for name, addon in sorted(addons.items()) if addon.enabled}
+
+    @property
+    def own_role_names(self) -> list[tuple[str, str]]:
+        """Those that the user chose, each after its key."""
+        owners = {"": self} | {
+            f"fargate_profiles.{k}.": p for k, p in self.fargate_profiles.items()
+        }
+        return [
+            (f"{path}iam_role_name", o.iam_role_name)
+            for path, o in owners.items()
+            if o.iam_role_name
+        ]
+
+    @rule
+    def _role_names_differ(self) -> Problems:
+        taken: dict[str, str] = {}
+        for key, name in self.own_role_names:
+            if (other := taken.setdefault(name.lower(), key)) != key:
+                yield refuse(key, f"{name} is also in {other}. Give each role its own name.")
+
+    @rule
+    def _tags_fit(self) -> Problems:
+        yield from tag_problems(self)
+
+    @rule
+    def _support_type_suits_the_version(self) -> Problems:
+        is_standard = self.upgrade_policy and self.upgrade_policy.support_type == "STANDARD"
+        release = RELEASES.get(self.eks_version)
+        if is_standard and release and release.support != "standard":
+            yield refuse(
+                "upgrade_policy.support_type",
+                f"is STANDARD, which has ended for {self.eks_version}. Raise eks_version first.",
+            )

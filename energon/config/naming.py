@@ -17,3 +17,12 @@ def with_hash(name: str, limit: int, *identity: object) -> str:
 def shortened(name: str, limit: int) -> str:
     """The name itself if it fits."""
     return name if len(name) <= limit else with_hash(name, limit, name)
+
+
+def control_plane_log_group(cluster: str) -> str:
+    return f"/aws/eks/{cluster}/cluster"
+
+
+def insights_log_groups(cluster: str) -> list[str]:
+    kinds = ("application", "dataplane", "performance", "host")
+    return [f"/aws/containerinsights/{cluster}/{kind}" for kind in kinds]

@@ -69,6 +69,12 @@ class NodeGroupConfig(MainGroupConfig, AutoModeConfig, AccessConfig):
             )
 
     @rule
+    def _groups_are_within_the_quota(self) -> Problems:
+        if (count := len(self.eks_managed_node_groups) + self.has_main_group) > 30:
+            message = f"makes {count} managed groups. Raise EKS's default quota of 30 first."
+            yield warn("eks_managed_node_groups", message)
+
+    @rule
     def _template_names_differ(self) -> Problems:
         taken: dict[str, AnyGroup] = {}
         for group in self.node_groups:

@@ -10,6 +10,9 @@ from energon.config.types import Text
 MOST_TAGS = 50
 CLUSTER_TAG = "energon:cluster"
 """On everything that belongs to a cluster, with the cluster's name."""
+STACK_TAG = "energon:stack"
+PRODUCTION_TAG = "energon:production"
+"""These two are on the control plane alone."""
 
 _RESERVED = {
     r"(?i:aws):.*": "AWS reserves the prefix aws:",

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 import pulumi
 
 from energon.config.layout import Layout
-from energon.config.problems import ConfigError, Problem, listed, refuse, settle
+from energon.config.problems import ConfigError, Problem, Problems, listed, refuse, settle, warn
 from energon.lookups.access import find_foreign_entries
 from energon.lookups.addons import find_addon_versions
+from energon.lookups.capacity import address_problems, control_plane_problems
 from energon.lookups.dns import Zone, find_certificate, find_zone
 from energon.lookups.fargate import Profile, find_profiles
 from energon.lookups.live import LiveCluster, find_live_cluster
+from energon.lookups.names import check_names, check_one_production_cluster
 from energon.lookups.network import Network, find_network, zones_of
 from energon.lookups.nodes import GPU_LABEL, Nodes, find_nodes
 from energon.lookups.okta import find_client_secret
@@ -21,6 +23,7 @@ from energon.lookups.pod_network import PodNetwork, pod_network_of, uncovered_zo
 from energon.lookups.pools import Pool, find_pool
 from energon.lookups.ranges import ipv6_problems, overlap_problems
 from energon.lookups.reach import Reach, find_reach, subnets_in_use
+from energon.lookups.references import check_references
 from energon.lookups.service_roles import check_service_roles
 from energon.lookups.session import Session, together, wait_for
 from energon.policies.document import Place
@@ -59,7 +62,20 @@ def look_up(config: Layout, parent: pulumi.Resource) -> tuple[Facts, list[Proble
         facts = wait_for(_facts(session, config))
     except ConfigError as refusal:
         raise ConfigError([*refusal.errors, *session.problems]) from None
+    session.report(_idle_mirrors(config, facts))
     return facts, settle(session.problems)
+
+
+def _idle_mirrors(config: Layout, facts: Facts) -> Problems:
+    """Whether the GPU plugin's chart is installed is known only now."""
+    if facts.needs_gpu_plugin or not config.has_own_nodes:
+        return
+    if "nvidia-device-plugin" in config.chart_repositories:
+        message = "has no effect, because no group or pool has NVIDIA GPUs."
+        yield warn("chart_repositories.nvidia-device-plugin", message)
+    for key in ("image_registry", "chart_repositories"):
+        if config.is_set(key) and not config.has_charts:
+            yield warn(key, "has no effect, because no chart is installed.")
 
 
 async def _facts(session: Session, config: Layout) -> Facts:
@@ -80,7 +96,14 @@ async def _facts(session: Session, config: Layout) -> Facts:
     certificate = start(find_certificate(session, config, place))
     reach = start(_check_network(session, config, place, network))
     found = [live, network, nodes, pools, profiles, addons, entries, secret, zone, certificate]
-    await together([*found, reach, check_service_roles(session, config)])
+    checks = [
+        check_service_roles(session, config),
+        check_references(session, config, place, network),
+        check_names(session, config, live),
+        check_one_production_cluster(session, config),
+        _check_capacity(session, config, live, network, nodes),
+    ]
+    await together([*found, reach, *checks])
 
     return Facts(
         place,
@@ -97,6 +120,26 @@ async def _facts(session: Session, config: Layout) -> Facts:
         zone.result(),
         certificate.result(),
     )
+
+
+async def _check_capacity(
+    session: Session,
+    config: Layout,
+    live: Awaitable[LiveCluster | None],
+    found: Awaitable[Network],
+    nodes: Awaitable[Sequence[Nodes]],
+) -> None:
+    network, is_new = await found, await live is None
+    session.report(control_plane_problems(config, network, is_new))
+    if not is_new:
+        return
+    placed = [(each.group, each.subnets) for each in await nodes]
+    pods = list(pod_network_of(config, network).subnets.values())
+    session.report(address_problems(config, placed, pods))
+    for group in config.node_groups:
+        if group.kubernetes_version != config.eks_version:
+            message = "must be eks_version in a new cluster: EKS creates no older group. Remove it."
+            session.report(refuse(group.key("kubernetes_version"), message))
 
 
 async def _check_network(

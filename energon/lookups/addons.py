@@ -1,35 +1,64 @@
 """The version that each add-on gets."""
 
+import re
+
 import pulumi_aws as aws
 
+from energon.config.addon_kinds import KUBE_PROXY
 from energon.config.addons import Addon
 from energon.config.layout import Layout
+from energon.config.problems import Problems, refuse, warn
+from energon.config.versions import numbers
 from energon.lookups.session import Session, refusal, together
 
 
 async def find_addon_versions(session: Session, config: Layout) -> dict[str, str]:
     addons = config.installed_addons
-    versions = await together(
-        _version(session, name, addon, config.eks_version) for name, addon in addons.items()
-    )
+    versions = await together(_version(session, config, *each) for each in addons.items())
     return dict(zip(addons, versions, strict=True))
 
 
-async def _version(session: Session, name: str, addon: Addon, kubernetes_version: str) -> str:
-    if addon.addon_version:
-        return addon.addon_version
-    key = f"addons.{name}"
+async def _offered(session: Session, name: str, kubernetes_version: str, newest: bool) -> str:
     found = await session.find(
-        key,
+        f"addons.{name}",
         aws.eks.get_addon_version_output,
         addon_name=name,
         kubernetes_version=kubernetes_version,
-        most_recent=addon.most_recent,
+        most_recent=newest,
     )
     if found is None:
         raise refusal(
-            key,
+            f"addons.{name}",
             f"EKS has no add-on of this name for eks_version {kubernetes_version} in this region. "
             "`aws eks describe-addon-versions` lists those that it has.",
         )
     return found.version
+
+
+async def _version(session: Session, config: Layout, name: str, addon: Addon) -> str:
+    if not addon.addon_version:
+        return await _offered(session, name, config.eks_version, addon.most_recent)
+    if config.checks("addon_versions"):
+        default, newest = await together(
+            _offered(session, name, config.eks_version, newest) for newest in (False, True)
+        )
+        session.report(
+            _pin_problems(name, addon.addon_version, default, newest, config.eks_version)
+        )
+    return addon.addon_version
+
+
+def _rank(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]
+
+
+def _pin_problems(name: str, pinned: str, default: str, newest: str, kubernetes: str) -> Problems:
+    """The provider tells only EKS's default and its newest, not every version between."""
+    key = f"addons.{name}.addon_version"
+    choices = f"Use {default} (EKS's default) or {newest} (its newest), or remove the key."
+    is_skewed = name == KUBE_PROXY and numbers(kubernetes)[1] - _rank(pinned)[1] > 3
+    lacks_its_build = ("-eksbuild." in newest) != ("-eksbuild." in pinned)
+    if _rank(pinned) > _rank(newest) or is_skewed or lacks_its_build:
+        yield refuse(key, f"{pinned} is not offered for eks_version {kubernetes}. {choices}")
+    elif _rank(pinned) < _rank(default):
+        yield warn(key, f"{pinned} may be too old for eks_version {kubernetes}. {choices}")

@@ -8,7 +8,7 @@ import pulumi_aws as aws
 from pulumi import Input, Output
 
 from energon.config.network import NetworkConfig, SubnetClass, is_deferred
-from energon.config.problems import listed
+from energon.config.problems import listed, refuse
 from energon.lookups.session import Session, by, refusal, together
 
 ZONES_WITHOUT_EKS = frozenset({"use1-az3", "usw1-az2", "cac1-az3"})
@@ -126,6 +126,9 @@ async def _find_vpc(session: Session, config: NetworkConfig) -> Vpc:
         raise refusal(key, f"{finding} Choose one with vpc_lookup_override or vpc_id.")
 
     vpc = await session.get(key, aws.ec2.get_vpc_output, id=ids[0])
+    if not (vpc.enable_dns_support and vpc.enable_dns_hostnames):
+        message = f"{vpc.id} has DNS support or DNS hostnames off, and nodes need both to join."
+        session.report(refuse(key, f"{message} Turn them on with `aws ec2 modify-vpc-attribute`."))
     associated = {
         each.cidr_block for each in vpc.cidr_block_associations if each.state == "associated"
     }

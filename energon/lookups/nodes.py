@@ -13,6 +13,7 @@ from energon.config.managed_groups import Managed
 from energon.config.node_groups import AnyGroup
 from energon.config.problems import Problems, listed, refuse, warn
 from energon.lookups.boot import boot_of, boot_problems
+from energon.lookups.capacity import check_offerings
 from energon.lookups.disks import disks_of, group_disk_problems
 from energon.lookups.images import Image, ImageRequest, find_image
 from energon.lookups.instances import (
@@ -61,6 +62,7 @@ async def find_nodes(
         return await chosen_subnets(session, key, await found, group.settings.subnet_ids)
 
     (types, image), subnets = await both(_find_machines(session, config, group), find_subnets())
+    await check_offerings(session, config, group, subnets)
     network = await found
     has_nvidia = all(each.accelerator == "nvidia" for each in types)
     labels = gpu_labels(image, has_nvidia) | group.settings.labels

@@ -120,8 +120,7 @@ def _closed_network_problems(
             f"nodes need VPC endpoints for {listed(missing)}, {cause}, and none is found. Create "
             f"them, or add vpc_endpoints to skip_checks if another VPC shares them. {unseen}",
         )
-    has_charts = config.has_karpenter or config.enable_argocd or config.has_load_balancer_controller
-    if not config.image_registry and (has_charts or config.self_managed_node_groups):
+    if not config.image_registry and config.has_charts:
         yield refuse(
             "image_registry", f"must name a mirror of the charts' images, {cause}. {unseen}"
         )

@@ -16,7 +16,7 @@ _T = TypeVar("_T")
 _U = TypeVar("_U")
 
 _NOTHING_FOUND = re.compile(
-    r"no matching|returned no results|couldn't find resource|empty result|NotFound|not found",
+    r"no matching|returned no results|couldn't find resource|empty result|not ?found|NoSuchEntity",
     re.IGNORECASE,
 )
 

@@ -54,6 +54,7 @@ class Vpc(_Record):
     subnets: list[Subnet] = []
     endpoints: list[VpcEndpoint] = []
     security_group_ids: list[str] = []
+    dns_hostnames: bool = True
 
 
 class Image(_Record):
@@ -107,6 +108,9 @@ class Account(_Record):
     """ARNs of the account's own IAM policies, such as a permissions boundary."""
     key_pairs: list[str] = []
     buckets: list[str] = []
+    log_groups: list[str] = []
+    unoffered_types: dict[str, list[str]] = {}
+    """A zone, and the instance types that it lacks."""
     spot_service_role: bool = True
     clusters: list[Cluster] = []
 

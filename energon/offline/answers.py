@@ -115,6 +115,8 @@ def _vpc(ask: Question) -> Answer:
         "cidrBlock": vpc.cidr_blocks[0],
         "cidrBlockAssociations": [{"cidrBlock": c, "state": "associated"} for c in vpc.cidr_blocks],
         "ipv6CidrBlock": vpc.ipv6_cidr_block or "",
+        "enableDnsSupport": True,
+        "enableDnsHostnames": vpc.dns_hostnames,
         "tags": {"Name": vpc.name} if vpc.name else {},
     }
 
@@ -209,6 +211,53 @@ def _instance_types(ask: Question) -> Answer:
 @_answers("ec2", "getInstanceType")
 def _instance_type(ask: Question) -> Answer:
     return _only(filter(None, [instance_types.describe(ask["instanceType"])]), "EC2 Instance Type")
+
+
+@_answers("ec2", "getInstanceTypeOfferings")
+def _offerings(ask: Question) -> Answer:
+    (name,), lacking = ask.filter("instance-type"), ask.account.unoffered_types
+    zones = {subnet.zone for _, subnet in ask.subnets} | {ask.region + z for z in "abcdef"}
+    return {"locations": [zone for zone in sorted(zones) if name not in lacking.get(zone, [])]}
+
+
+@_answers("ec2", "getSecurityGroups")
+def _security_groups(ask: Question) -> Answer:
+    return {"ids": [i for v in ask.vpcs if ask.accepts(vpc_id=v.id) for i in v.security_group_ids]}
+
+
+@_answers("ec2", "getLaunchTemplate")
+def _launch_template(ask: Question) -> Answer:
+    raise NoAnswer("no matching EC2 Launch Template found")
+
+
+@_answers("cloudwatch", "getLogGroup")
+def _log_group(ask: Question) -> Answer:
+    return {"name": _only((n for n in ask.account.log_groups if n == ask["name"]), "Log Group")}
+
+
+@_answers("s3", "getBucket")
+def _bucket(ask: Question) -> Answer:
+    _only((name for name in ask.account.buckets if name == ask["bucket"]), "S3 Bucket")
+    return {"bucketRegion": ask.account.region}
+
+
+def _principal(ask: Question, kind: str, name: str) -> Answer:
+    own = ask.arn("iam", f"{kind}/")
+    arns = dict.fromkeys([ask.account.caller_arn, *ask.account.principals])
+    found = [arn for arn in arns if arn.startswith(own) and arn.endswith(f"/{name}")]
+    return {"arn": _only(found[:1], f"IAM {kind}")}
+
+
+_answers("iam", "getRole")(lambda ask: _principal(ask, "role", ask["name"]))
+_answers("iam", "getUser")(lambda ask: _principal(ask, "user", ask["userName"]))
+
+
+@_answers("iam", "getPolicy")
+def _policy(ask: Question) -> Answer:
+    """Any of AWS's own is taken to exist."""
+    if ":aws:policy/" not in ask["arn"] and ask["arn"] not in ask.account.policies:
+        raise NoAnswer(f"reading IAM Policy ({ask['arn']}): couldn't find resource")
+    return {}
 
 
 @_answers("ec2", "getKeyPair")

@@ -1,17 +1,18 @@
 """The default account: it holds what the config asks for."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 from uuid import NAMESPACE_DNS, uuid5
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from energon.config import ClusterConfig
 from energon.config.messages import explain_invalid
 from energon.config.naming import digest
 from energon.config.problems import ConfigError
+from energon.config.walk import texts_in
 from energon.offline import catalog
 from energon.offline.account import Account, Certificate, HostedZone, Subnet, Vpc
 from energon.offline.sample_images import sample_images
@@ -33,22 +34,16 @@ def load_account(path: Path) -> Account:
         raise ConfigError(explain_invalid(e).under(path.name) for e in error.errors()) from None
 
 
-def _texts(value: Any) -> Iterator[str]:
-    """Every piece of text in a config."""
-    if isinstance(value, BaseModel):
-        value = [getattr(value, key) for key in sorted(value.model_fields_set)]
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)
+def _texts(value: Any) -> list[str]:
+    return [text for _, text in texts_in(value)]
 
 
 def _identity(config: ClusterConfig) -> dict[str, str]:
     """The account that the config's own roles are in, and a caller whom it lets in."""
     callers = [config.kms_key_administrators] * (not config.kms_key_enable_default_policy)
     callers.append(config.cluster_admins)
-    own = [config.iam_role_permissions_boundary, config.iam_role_arn, *callers, config]
+    machines = [group.settings.iam_role_arn for group in config.node_groups]
+    own = [config.iam_role_permissions_boundary, config.iam_role_arn, machines, *callers, config]
     identity = {}
     for field, group, source in (("id", "account", own), ("caller", "resource", callers)):
         if match := next(filter(None, map(_OWN_IAM_ARN.fullmatch, _texts(source))), None):
@@ -76,7 +71,7 @@ def _certificates(config: ClusterConfig, place: Place) -> list[Certificate]:
 
 
 def furnished(account: Account, config: ClusterConfig, region: str) -> Account:
-    texts = list(_texts(config))
+    texts = _texts(config)
     iam_arns = [text for text in texts if _OWN_IAM_ARN.fullmatch(text)]
     vpcs = []
     if isinstance(config.vpc_id, str | None):

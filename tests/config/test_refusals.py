@@ -125,7 +125,7 @@ def test_a_bad_value_causes_no_false_conflict():
         (SSO | {"okta_issuer": "https://a-admin.okta.com"}, "okta_issuer", "admin console"),
         (
             {"argocd_group_roles": {"a\ng, x, role:admin": "readonly"}},
-            "argocd_group_roles.a\ng, x, role:admin",
+            r"argocd_group_roles.a\ng, x, role:admin",
             "one line",
         ),
     ],

@@ -4,12 +4,32 @@ import json
 import os
 from pathlib import Path
 
+import yaml
+
 from energon.sandbox.aws.control import Control
+from tests.helpers import ROOT
 
 
 def real_crds():
     folder = os.environ.get("ENERGON_SCHEMAS")
     return Path(folder) / "crds" if folder else None
+
+
+def write_stack(folder, name, keys):
+    config = {"aws:region": "us-east-1"} | {f"energon:{key}": value for key, value in keys.items()}
+    file = folder / f"Pulumi.{name}.yaml"
+    # A sandbox's copy holds the stack's encryption salt.
+    earlier = yaml.safe_load(file.read_text()) if file.exists() else {}
+    file.write_text(yaml.safe_dump(earlier | {"config": config}))
+
+
+def write_project(folder, **stacks):
+    """A project that runs our own program, with each stack's keys."""
+    (folder / "Pulumi.yaml").write_text("name: energon\nruntime: python\n")
+    (folder / "__main__.py").write_text((ROOT / "__main__.py").read_text())
+    for name, keys in stacks.items():
+        write_stack(folder, name, keys)
+    return folder
 
 
 class Stack:

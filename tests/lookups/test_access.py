@@ -1,10 +1,10 @@
-from tests.helpers import BARE, DEPLOYER, account, by_key, planned, refused
+from tests.helpers import BARE, DEPLOYER, OURS, account, by_key, planned, refused
 
 OTHER = "arn:aws:iam::123456789012:role/ops/other"
 
 
 def live():
-    return account({"clusters": [{"name": "demo-dev", "tags": {"energon:cluster": "demo-dev"}}]})
+    return account({"clusters": [OURS], "principals": [OTHER]})
 
 
 def creator_is_admin(plan):
@@ -35,7 +35,9 @@ def test_a_deployer_who_would_be_locked_out_is_told():
 
 
 def test_a_role_for_the_kubeconfig_lets_another_deployer_in():
-    plan = planned(account(), cluster_admins=[OTHER], kubeconfig_role_arn=OTHER, **BARE)
+    plan = planned(
+        account({"principals": [OTHER]}), cluster_admins=[OTHER], kubeconfig_role_arn=OTHER, **BARE
+    )
     assert f'"--role-arn", "{OTHER}"' in plan.outputs["kubeconfig"]
 
 

@@ -4,7 +4,7 @@ from energon.offline.account import Account
 from energon.sandbox.aws.backends import Backends
 from energon.sandbox.aws.seed.identities import seed_identities
 from energon.sandbox.aws.seed.images import seed_images
-from energon.sandbox.aws.seed.network import seed_vpc
+from energon.sandbox.aws.seed.network import seed_vpc, withdraw_offerings
 from energon.sandbox.aws.seed.services import seed_services
 
 
@@ -15,6 +15,7 @@ def seed_account(account: Account) -> None:
     for region in regions_of(account):
         backends = Backends(account.id, region)
         seed_images(backends, account.images)
+        withdraw_offerings(backends, account.unoffered_types)
         for name in account.key_pairs:
             backends.ec2.create_key_pair(name, "ed25519", {})
     for vpc in account.vpcs:

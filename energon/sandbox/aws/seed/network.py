@@ -16,7 +16,7 @@ def seed_vpc(backends: Backends, vpc: Vpc) -> None:
     with _next_id("vpcs.random_vpc_id", vpc.id):
         made = ec2.create_vpc(primary_block)
     _name(made, vpc.name)
-    made.enable_dns_hostnames = True
+    made.enable_dns_hostnames = vpc.dns_hostnames
     for block in other_blocks:
         ec2.associate_vpc_cidr_block(vpc.id, block, False)
     if vpc.ipv6_cidr_block:
@@ -42,6 +42,15 @@ def seed_vpc(backends: Backends, vpc: Vpc) -> None:
     for group_id in vpc.security_group_ids:
         with _next_id("security_groups.random_security_group_id", group_id):
             ec2.create_security_group(f"existing-{group_id}", "Made before the stack", vpc.id)
+
+
+def withdraw_offerings(backends: Backends, lacking: dict[str, list[str]]) -> None:
+    describe = backends.ec2.describe_instance_type_offerings
+    backends.ec2.describe_instance_type_offerings = lambda *arguments, **named: [
+        offering
+        for offering in describe(*arguments, **named)
+        if offering["InstanceType"] not in lacking.get(offering["Location"], [])
+    ]
 
 
 def _seed_subnet(backends: Backends, vpc: Vpc, subnet: Subnet) -> Any:

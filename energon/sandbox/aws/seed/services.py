@@ -1,4 +1,4 @@
-"""Hosted zones, certificates, secrets and buckets."""
+"""Hosted zones, certificates, secrets, buckets and log groups."""
 
 from functools import cache
 from unittest.mock import patch
@@ -22,6 +22,8 @@ def seed_services(backends: Backends, account: Account) -> None:
         )
     for name in account.buckets:
         backends.of("s3").create_bucket(name, account.region)
+    for name in account.log_groups:
+        backends.of("logs").create_log_group(name, {})
 
 
 def _seed_zone(backends: Backends, account: Account, zone: HostedZone) -> None:

@@ -1,0 +1,50 @@
+"""What must hold of the tags that a resource ends up with, once every layer is in place."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from energon.config.problems import Problems, refuse
+from energon.config.tags import MOST_TAGS
+
+if TYPE_CHECKING:
+    from energon.config.layout import Layout
+
+Layers = Mapping[str, Mapping[str, str]]
+
+# Besides the standard tags: `Name`, and what Energon, EKS or a controller adds.
+_ADDED = 4
+_ADDED_TO_NODES = 9
+
+
+def _stacks(config: "Layout") -> Iterator[tuple[Layers, int]]:
+    """The layers over `tags` of each kind of resource, by key, and the room that it needs."""
+    yield {}, _ADDED_TO_NODES
+    for key in type(config).model_fields:
+        if key.endswith("_tags") and key in vars(config):
+            is_nodes = key in ("eks_node_tags", "karpenter_tags")
+            yield {key: getattr(config, key)}, _ADDED_TO_NODES if is_nodes else _ADDED
+    yield {key: getattr(config, key) for key in ("pod_identity_tags", "karpenter_tags")}, 0
+    for group in config.node_groups:
+        layers = {group.key("tags"): group.settings.tags, "eks_node_tags": config.eks_node_tags}
+        yield layers, _ADDED_TO_NODES
+    for key in ("addons", "eks_access_entries", "fargate_profiles"):
+        for name, entry in getattr(config, key).items():
+            yield {f"{key}.{name}.tags": entry.tags}, 0
+    yield {"hybrid_node_role.tags": config.hybrid_node_role.tags}, 0
+
+
+def tag_problems(config: "Layout") -> Problems:
+    for own, room in _stacks(config):
+        layers = {"tags": config.tags} | {key: tags for key, tags in own.items() if tags}
+        spellings = {name.lower(): name for name in config.standard_tags}
+        for key, tags in layers.items():
+            for name in tags:
+                if (other := spellings.setdefault(name.lower(), name)) != name:
+                    message = f"differs from the tag {other} only in case, which IAM refuses."
+                    yield refuse(f"{key}.{name}", f"{message} Rename or remove it.")
+        if (excess := len(spellings) + room - MOST_TAGS) > 0:
+            yield refuse(
+                list(layers)[-1],
+                f"leaves a resource {excess} over AWS's {MOST_TAGS} tags, counting "
+                f"{' and '.join(layers)} and those that Energon and AWS add. Remove {excess}.",
+            )

@@ -1,0 +1,18 @@
+"""Every piece of text that the user gave, wherever it is."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import BaseModel
+
+
+def texts_in(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    """Each after its key. The entries of a list of text share the list's key."""
+    if isinstance(value, BaseModel):
+        value = {key: vars(value).get(key) for key in sorted(value.model_fields_set)}
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            is_entry = isinstance(value, list) and isinstance(item, str)
+            yield from texts_in(item, path if is_entry else f"{path}.{key}".lstrip("."))

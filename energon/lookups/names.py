@@ -1,0 +1,88 @@
+"""Whether the names that the stack needs are free, or already its own."""
+
+from collections.abc import Awaitable
+from typing import Any
+
+import pulumi
+import pulumi_aws as aws
+
+from energon.config.addon_kinds import OBSERVABILITY
+from energon.config.layout import Layout
+from energon.config.naming import control_plane_log_group, insights_log_groups
+from energon.config.problems import refuse
+from energon.config.tags import CLUSTER_TAG, PRODUCTION_TAG, STACK_TAG
+from energon.lookups.live import LiveCluster
+from energon.lookups.session import Session, together
+
+_IF_IMPORTED = "If this stack has imported it, add names to skip_checks for one update."
+
+
+def stack_label() -> str:
+    return f"{pulumi.get_project()}/{pulumi.get_stack()}"
+
+
+async def check_names(
+    session: Session, config: Layout, live: Awaitable[LiveCluster | None]
+) -> None:
+    if not config.checks("names"):
+        return
+    cluster = config.cluster_custom_name
+    if (found := await live) and (owner := found.tags.get(STACK_TAG)) != stack_label():
+        holder = f"the stack {owner}" if owner else "another tool"
+        session.report(
+            refuse(
+                "cluster_custom_name",
+                f"{cluster} is taken by a cluster of {holder}. "
+                "Choose another name. If this stack was renamed, or has imported the cluster, add "
+                "names to skip_checks for one update.",
+            )
+        )
+        return
+
+    async def check(key: str, kind: str, lookup: Any, name: str) -> None:
+        with session.skippable("names"):
+            taken = await session.find(key, lookup, name=name)
+        if taken and (taken.tags or {}).get(CLUSTER_TAG) != cluster:
+            message = f"needs the {kind} {name}, which exists. Delete it, or choose another name."
+            session.report(refuse(key, f"{message} {_IF_IMPORTED}"))
+
+    # A deleted cluster often leaves its log groups behind.
+    logs = [control_plane_log_group(cluster)]
+    logs += insights_log_groups(cluster) if OBSERVABILITY in config.installed_addons else []
+    await together(
+        [
+            *(
+                check("cluster_custom_name", "log group", aws.cloudwatch.get_log_group_output, n)
+                for n in logs
+            ),
+            *(check(key, "role", aws.iam.get_role_output, n) for key, n in config.own_role_names),
+            *(
+                check(
+                    g.key("launch_template_name"), "template", aws.ec2.get_launch_template_output, n
+                )
+                for g in config.node_groups
+                if (n := g.settings.launch_template_name)
+            ),
+        ]
+    )
+
+
+async def check_one_production_cluster(session: Session, config: Layout) -> None:
+    """EKS lists one region, so a second in another region goes unseen."""
+    if not (config.is_prod_cluster and config.checks("production")):
+        return
+    with session.skippable("production") as key:
+        names = (await session.get(key, aws.eks.get_clusters_output)).names
+        clusters = await together(
+            session.find(key, aws.eks.get_cluster_output, name=name)
+            for name in sorted(set(names) - {config.cluster_custom_name})
+        )
+    for other in clusters:
+        if other and PRODUCTION_TAG in (other.tags or {}):
+            session.report(
+                refuse(
+                    "is_prod_cluster",
+                    f"is true, but {other.name} is this account's production cluster, and both "
+                    "would claim Argo CD's host. Remove it, or add production to skip_checks.",
+                )
+            )

@@ -1,0 +1,41 @@
+"""The checks of the account, through the real provider's lookups."""
+
+import pytest
+
+from energon.sandbox import Sandbox
+from tests.helpers import BASE, DEPLOYER, account, attempt
+from tests.life.stack import Stack, write_project
+
+pytestmark = pytest.mark.sandbox
+
+IAM = "arn:aws:iam::123456789012"
+MISTAKES = {
+    "cluster_admins": [DEPLOYER, f"{IAM}:user/gone", f"{IAM}:role/gone"],
+    "iam_role_permissions_boundary": f"{IAM}:policy/gone",
+    "iam_role_name": "deployer",
+    "load_balancer_log_bucket": "gone",
+    "additional_security_group_ids": ["sg-0123456789abcdef0"],
+    "addons": {"coredns": {"addon_version": "v9.0.0-eksbuild.1"}},
+    "eks_managed_node_groups": {"work": {"key_name": "gone", "launch_template_name": "free"}},
+}
+
+
+def test_the_real_provider_finds_what_the_offline_plan_does(tmp_path):
+    vpc = account().vpcs[0].model_dump()
+    vpc["subnets"] = [s | {"default_route": "none", "free_addresses": 5} for s in vpc["subnets"]]
+    broken = account(
+        {
+            "vpcs": [vpc],
+            "log_groups": ["/aws/eks/demo-dev/cluster"],
+            "unoffered_types": {"us-east-1b": ["c5.2xlarge"]},
+        }
+    )
+    expected = attempt(broken, **MISTAKES).errors
+    assert len(expected) >= 15
+
+    with Sandbox(write_project(tmp_path, dev=BASE | MISTAKES), broken) as sandbox:
+        stack = Stack(sandbox)
+        assert stack.up(check=False).returncode
+        assert [error for error in expected if str(error) not in stack.printed] == []
+        assert f"({len(expected)} problems)" in stack.printed
+        assert stack.aws.calls() == []
