@@ -22,6 +22,8 @@ class Resource:
     is_component: bool = False
     provider: str = ""
     ignore_changes: list[str] = field(default_factory=list, repr=False)
+    timeouts: dict[str, str] = field(default_factory=dict, repr=False)
+    """Those of `create`, `update` and `delete` that the program sets."""
 
     @property
     def kind(self) -> str:

@@ -106,6 +106,7 @@ class Monitor(MockMonitor):
             not request.custom,
             provider,
             list(request.ignoreChanges),
+            {step.name: limit for step, limit in request.customTimeouts.ListFields()},
         )
         if self.declared.setdefault(urn, resource) is not resource:
             raise ValueError(f"Duplicate resource URN '{urn}'; try giving it a unique name")
