@@ -4,9 +4,10 @@ import click
 
 from energon.cli.plan import plan
 from energon.cli.sandbox import sandbox
+from energon.cli.schema import schema
 
 
-@click.group(commands=[plan, sandbox])
+@click.group(commands=[plan, sandbox, schema])
 @click.version_option(package_name="pulumi-energon")
 def main() -> None:
     """Plan, try and operate EKS platforms that are built with Energon."""

@@ -1,5 +1,6 @@
 """Free-form values that we pass on: chart values and add-on configuration."""
 
+import math
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -7,7 +8,9 @@ import yaml
 from pulumi import Output
 from pydantic import AfterValidator, BeforeValidator
 
-from energon.config.yaml_text import load_yaml
+from energon.config.messages import HiddenValueError
+from energon.config.yaml_scalars import is_rewritten_date
+from energon.config.yaml_text import LimitError, load_yaml
 
 
 def _parsed(value: Any) -> Any:
@@ -15,8 +18,11 @@ def _parsed(value: Any) -> Any:
         return value
     try:
         return load_yaml(value)
-    except yaml.MarkedYAMLError as error:
-        line = f" (line {error.problem_mark.line + 1})" if error.problem_mark else ""
+    except LimitError as error:
+        raise HiddenValueError(str(error)) from None
+    except (yaml.YAMLError, UnicodeError) as error:
+        mark = getattr(error, "problem_mark", None)
+        line = f" (line {mark.line + 1}: {getattr(error, 'problem', '')})" if mark else ""
         raise ValueError(f"must be a mapping, or valid JSON or YAML text{line}") from None
 
 
@@ -25,6 +31,10 @@ def _only_data(value: Any) -> Any:
         return {str(key): _only_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_only_data(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        raise ValueError("holds a number that is not finite, which JSON cannot express")
+    if isinstance(value, str) and is_rewritten_date(value):
+        raise ValueError("holds an unquoted date, which YAML has rewritten: quote it")
     if value is None or isinstance(value, str | int | float | Output):
         return value
     raise ValueError(f"holds a {type(value).__name__}, where only JSON's types can be passed on")

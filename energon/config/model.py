@@ -22,8 +22,9 @@ from pydantic import (
     model_validator,
 )
 
+from energon.config.limits import LONGEST_KEY, Budget
 from energon.config.messages import explain_invalid, explain_missing, explain_unknown
-from energon.config.problems import Problem, Problems
+from energon.config.problems import Problem, Problems, refuse
 
 _Rule = TypeVar("_Rule", bound=Callable[..., Problems])
 
@@ -63,6 +64,28 @@ def _is_unset(value: object) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
 
+def _colliding_keys(value: object) -> Problems:
+    """Keys are trimmed and made text, after which one entry would replace another."""
+    seen = set()
+    for key in value if isinstance(value, Mapping) else ():
+        name = str(key).lower() if isinstance(key, bool) else str(key).strip()
+        if name in seen:
+            yield refuse(name, "is there twice, but for spaces or quotes around it. Keep one.")
+        seen.add(name)
+
+
+def _screened(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Refuses what validation would choke on, or silently lose."""
+    screened, budget = {}, Budget()
+    for key, value in values.items():
+        if excess := budget.excess(value):
+            problems, budget = [refuse("", f"{excess}.")], Budget()
+        else:
+            problems = list(_colliding_keys(value))
+        screened[key] = Refused(problems) if problems else value
+    return screened
+
+
 class Model(BaseModel):
     model_config = ConfigDict(
         frozen=True,
@@ -93,13 +116,15 @@ class Model(BaseModel):
 
         fields = cls.model_fields
         given = {key: value for key, value in data.items() if key in fields}
-        values = {key: value for key, value in given.items() if not _is_unset(value)}
+        values = _screened({key: value for key, value in given.items() if not _is_unset(value)})
         for key, field in fields.items():
             if key not in values and field.is_required():
                 values[key] = Refused([explain_missing(field)])
 
         model = handler(values)
-        model._faults = [explain_unknown(str(key), cls) for key in data if key not in fields]
+        model._faults = [
+            explain_unknown(str(key)[:LONGEST_KEY], cls) for key in data if key not in fields
+        ]
         for key in values:
             if isinstance(refused := model.__dict__[key], Refused):
                 model._forget(key)
@@ -114,6 +139,10 @@ class Model(BaseModel):
         for key in unreadable:
             model._forget(key)
         return model
+
+    def note(self, warnings: Iterable[Problem]) -> None:
+        """Adds warnings about the source that this model was read from."""
+        self._faults.extend(warnings)
 
     def _forget(self, key: str) -> None:
         cast(dict[str, Any], self.__dict__).pop(key, None)

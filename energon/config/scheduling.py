@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from energon.config.model import Model
 from energon.config.types import Text, by_position, matching
@@ -37,10 +37,23 @@ def _kubernetes_effect(value: Any) -> Any:
     return next((effect for effect in EKS_EFFECTS if effect.lower() == spelling), value)
 
 
+_ANY_SPELLING = {
+    "anyOf": [
+        {"enum": [*EKS_EFFECTS, *EKS_EFFECTS.values()]},
+        {"type": "string", "pattern": "^(prefer_)?no_schedule$|^no_execute$"},
+    ]
+}
+
+
 class Taint(Model):
+    # In a map, the entry's name is the key.
+    model_config = ConfigDict(json_schema_extra={"required": ["effect"]})
+
     key: _Key = Field(description="The taint's key.")
     value: _Value = Field(default="", description="Its value.")
-    effect: Annotated[Effect, BeforeValidator(_kubernetes_effect)] = Field(
+    effect: Annotated[
+        Effect, BeforeValidator(_kubernetes_effect), WithJsonSchema(_ANY_SPELLING)
+    ] = Field(
         description="`NoSchedule`, `PreferNoSchedule` or `NoExecute`, or EKS's spelling of them."
     )
 

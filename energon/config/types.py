@@ -13,14 +13,17 @@ from pydantic import (
     BeforeValidator,
     Field,
     GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
     StringConstraints,
     TypeAdapter,
     ValidationError,
 )
 from pydantic_core import CoreSchema, core_schema
 
+from energon.config.limits import LONGEST_LINE
 from energon.config.messages import Concealed, HiddenValueError, explain_invalid
 from energon.config.problems import ConfigError
+from energon.config.yaml_scalars import is_rewritten_date
 
 _T = TypeVar("_T")
 
@@ -42,12 +45,35 @@ def _as_text(value: Any) -> Any:
 
 
 def _one_line(value: str) -> str:
+    # This also bounds the time that any pattern takes.
+    if len(value) > LONGEST_LINE:
+        raise ValueError(f"is longer than the limit of {LONGEST_LINE:,} characters")
+    if is_rewritten_date(value):
+        raise ValueError("is what YAML makes of an unquoted date: quote it")
+    if re.fullmatch(r"\d(\.\d+)?e\+\d{2,3}", value):
+        raise ValueError("is what YAML makes of unquoted text such as 1234e56: quote it")
     if not value.isprintable():
         raise ValueError("must be one line, with no control or invisible characters")
     return value
 
 
 Text = Annotated[str, BeforeValidator(_as_text), AfterValidator(_one_line)]
+
+
+@dataclass(frozen=True)
+class _Matching(AfterValidator):
+    pattern: str = ""
+
+    def __get_pydantic_json_schema__(
+        self, schema: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> dict[str, Any]:
+        described = handler(schema)
+        # Editors' regular expressions lack Python's flags and named groups.
+        if "(?" in self.pattern:
+            return described
+        if not any(re.fullmatch(self.pattern, each) for each in ("1", "123456789012", "true")):
+            described = described | {"type": "string"}
+        return described | {"pattern": rf"^\s*({self.pattern})\s*$"}
 
 
 def matching(pattern: str, expectation: str) -> AfterValidator:
@@ -58,7 +84,7 @@ def matching(pattern: str, expectation: str) -> AfterValidator:
             raise ValueError(expectation)
         return value
 
-    return AfterValidator(check)
+    return _Matching(check, pattern)
 
 
 def _trimmed(value: Any) -> Any:
@@ -93,7 +119,7 @@ Script = Annotated[str, StringConstraints(strip_whitespace=False), AfterValidato
 def without_credentials(value: Any) -> Any:
     """For an address that will be stored in the clear."""
     if isinstance(value, str) and re.search(
-        r"^(https?|oci)://[^/]*@|^[^/@]*:[^/@]*@", value.strip()
+        r"^(https?|oci)://[^/]*@|^[^/@:]*:[^/@]*@", value.strip()
     ):
         raise HiddenValueError("holds credentials, which would be stored in the clear. Remove them")
     return value

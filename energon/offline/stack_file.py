@@ -2,16 +2,23 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from energon.config.problems import ConfigError, refuse
-from energon.config.yaml_text import load_yaml
-
-_DECLARATION_KEYS = {"type", "description", "items", "default", "value", "secret"}
+from energon.config.limits import MOST_BYTES, Budget
+from energon.config.problems import ConfigError, refuse, settle
+from energon.config.stack import FILE_PROBLEMS
+from energon.config.yaml_scalars import Retyped, as_pulumi_text
+from energon.config.yaml_text import LimitError, load_marked, unmarked
+from energon.offline.file_checks import (
+    misplaced_keys,
+    retyped_values,
+    too_large_to_pass,
+    unshareable,
+)
 
 
 @dataclass(frozen=True)
@@ -27,14 +34,30 @@ class StackSettings:
         cls, config: Mapping[str, Any], project: str = "energon", name: str = "dev"
     ) -> "StackSettings":
         """From what stands under `config:` in a stack file."""
-        values, secret_keys = {}, set()
-        for key, value in config.items():
-            full_key = key if ":" in str(key) else f"{project}:{key}"
-            opened = _with_stand_ins(full_key, value)
-            if opened != value:
-                secret_keys.add(full_key)
-            values[full_key] = _as_pulumi_text(opened)
-        return cls(project, name, values, frozenset(secret_keys))
+        if excess := Budget().excess(config):
+            raise ConfigError([refuse("config", f"{excess}.")])
+        config = _by_full_key(config, project)
+        values = {key: as_pulumi_text(_as_sent(key, value)) for key, value in config.items()}
+        secret_keys = frozenset(key for key, value in config.items() if _holds_secret(value))
+        return cls(project, name, values, secret_keys)
+
+
+def _by_full_key(config: Mapping[Any, Any], project: str) -> dict[str, Any]:
+    found = {}
+    for key, value in config.items():
+        match (key.written if isinstance(key, Retyped) else str(key)).split(":"):
+            case [name]:
+                full_key = f"{project}:{name}"
+            case [namespace, name] | [namespace, "config", name]:
+                full_key = f"{namespace}:{name}"
+            case _:
+                message = "has too many colons. Write namespace:name, and nest the rest below it."
+                raise ConfigError([refuse(key, message)])
+        if full_key in found:
+            message = "is set twice, with its namespace and without. Keep one."
+            raise ConfigError([refuse(full_key, message)])
+        found[full_key] = value
+    return found
 
 
 def secret_stand_in(key: str) -> str:
@@ -43,25 +66,35 @@ def secret_stand_in(key: str) -> str:
     return "https://stand-in.okta.com" if name == "okta_issuer" else f"stand-in-for-{name}"
 
 
-def _with_stand_ins(key: str, value: Any) -> Any:
+def _is_secret(value: Any) -> bool:
+    return isinstance(value, dict) and set(value) == {"secure"} and isinstance(value["secure"], str)
+
+
+def _holds_secret(value: Any) -> bool:
     if isinstance(value, dict):
-        if set(value) == {"secure"} and isinstance(value["secure"], str):
-            return secret_stand_in(key)
-        return {name: _with_stand_ins(str(name), item) for name, item in value.items()}
-    return [_with_stand_ins(key, item) for item in value] if isinstance(value, list) else value
+        return _is_secret(value) or any(map(_holds_secret, value.values()))
+    return isinstance(value, list) and any(map(_holds_secret, value))
 
 
-def _as_pulumi_text(value: Any) -> str:
-    if isinstance(value, str | None):
-        return value or ""
-    return json.dumps(value)
+def _as_sent(key: str, value: Any) -> Any:
+    if _is_secret(value):
+        return secret_stand_in(key)
+    if isinstance(value, dict):
+        entries = ((as_pulumi_text(_as_sent(key, name)), item) for name, item in value.items())
+        return {name: _as_sent(name, item) for name, item in entries}
+    if isinstance(value, list):
+        return [_as_sent(key, item) for item in value]
+    return value.value if isinstance(value, Retyped) else value
 
 
-def read_yaml_file(path: Path) -> dict[str, Any]:
+def _read_marked(path: Path) -> dict[Any, Any]:
     try:
-        content = load_yaml(path.read_bytes())
+        with path.open("rb") as file:
+            content = load_marked(file.read(MOST_BYTES + 1))
     except OSError as error:
         raise ConfigError([refuse(path.name, f"cannot be read: {error.strerror}.")]) from None
+    except LimitError as error:
+        raise ConfigError([refuse(path.name, f"{error}.")]) from None
     except yaml.YAMLError as error:
         raise ConfigError([refuse(path.name, f"is not valid YAML: {_cause(error)}.")]) from None
     if not isinstance(content, dict | None):
@@ -69,17 +102,37 @@ def read_yaml_file(path: Path) -> dict[str, Any]:
     return content or {}
 
 
+def read_yaml_file(path: Path) -> dict[str, Any]:
+    return unmarked(_read_marked(path))
+
+
 def _cause(error: yaml.YAMLError) -> str:
     """Without the line itself, which may hold a secret."""
     if isinstance(error, yaml.MarkedYAMLError) and (mark := error.problem_mark):
-        return f"line {mark.line + 1}, column {mark.column + 1}: {error.problem}"
+        cause = f"line {mark.line + 1}, column {mark.column + 1}: {error.problem}"
+        if "cannot start any token" in cause:
+            return f"{cause}. Indent with spaces, not tabs, and quote text that starts with @ or %"
+        return cause
     return f"{getattr(error, 'reason', error)}. Save it as UTF-8"
 
 
-def _config_section(path: Path, content: Mapping[str, Any]) -> dict[str, Any]:
-    if not isinstance(section := content.get("config") or {}, dict):
+def _config_section(path: Path, content: Mapping[str, Any], project: str) -> dict[str, Any]:
+    if not isinstance(section := content.get("config"), dict | None):
         raise ConfigError([refuse(path.name, "must have a mapping of keys under `config:`.")])
-    return section
+    return _by_full_key(section or {}, project)
+
+
+def _shared_values(entries: Mapping[str, Any], project: str) -> dict[str, Any]:
+    """None for a key that is declared, and that each stack must set."""
+    faults = {key: unshareable(key, entry, project) for key, entry in entries.items()}
+    faults |= {
+        key: "is a secret. Set it in each stack" for key in entries if _holds_secret(entries[key])
+    }
+    settle(refuse(key, f"in Pulumi.yaml {fault}.") for key, fault in faults.items() if fault)
+    return {
+        key: entry.get("value", entry.get("default")) if isinstance(entry, dict) else entry
+        for key, entry in entries.items()
+    }
 
 
 def _first_existing(folder: Path, stem: str) -> Path:
@@ -105,19 +158,15 @@ class Project:
         if path is None:
             message = "is not in this folder or above it. Run this in a project."
             raise ConfigError([refuse("Pulumi.yaml", message)])
-        content, folder = read_yaml_file(path), path.parent
-        shared = {}
-        for key, entry in _config_section(path, content).items():
-            if not (isinstance(entry, dict) and set(entry) <= _DECLARATION_KEYS):
-                shared[key] = entry
-            elif entry.keys() & {"value", "default"}:
-                shared[key] = entry.get("value", entry.get("default"))
+        content, folder = _read_marked(path), path.parent
+        settle(misplaced_keys(path.name, content, is_stack=False))
+        name = str(unmarked(content.get("name", folder.name)))
         return cls(
             folder,
-            str(content.get("name", folder.name)),
+            name,
             folder / str(content.get("main", ".")),
             folder / str(content.get("stackConfigDir", ".")),
-            shared,
+            _shared_values(_config_section(path, content, name), name),
         )
 
     @property
@@ -129,6 +178,18 @@ class Project:
         """A stack's own values, over those that `Pulumi.yaml` shares."""
         name = name.rpartition("/")[2]
         file = file or _first_existing(self.stack_folder, f"Pulumi.{name}")
-        own = _config_section(file, read_yaml_file(file))
-        shared, own = (StackSettings.of(each, self.name, name) for each in (self.shared, own))
-        return StackSettings(self.name, name, shared.values | own.values, own.secret_keys)
+        content = _read_marked(file)
+        problems = settle(misplaced_keys(file.name, content, is_stack=True))
+        own = _config_section(file, content, self.name)
+        settle(
+            refuse(key, f"is declared in Pulumi.yaml with no value, so {file.name} must set it.")
+            for key, value in self.shared.items()
+            if value is None and key not in own and not content.get("environment")
+        )
+        config = self.shared | own
+        problems += (each for key in config for each in retyped_values(config[key], [key]))
+        settings = StackSettings.of(config, self.name, name)
+        problems += too_large_to_pass(settings.values)
+        if problems:
+            settings.values[FILE_PROBLEMS] = json.dumps([astuple(each) for each in problems])
+        return settings

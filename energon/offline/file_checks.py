@@ -1,0 +1,80 @@
+"""Mistakes that only a file's text shows: they are gone from what Pulumi hands a program."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from energon.config import ClusterConfig
+from energon.config.problems import Problem, Problems, refuse, warn
+from energon.config.stack import MAY_BE_SECRET
+from energon.config.yaml_scalars import Retyped, as_pulumi_text
+
+_LONGEST_VARIABLE = 128 * 1024
+_DECLARATION_KEYS = {"type", "description", "items", "default", "value", "secret"}
+
+
+def _retyping(path: list[str], found: Retyped, is_key: bool) -> Problems:
+    is_secret = path[0].partition(":")[2] in MAY_BE_SECRET
+    is_text = is_key or (len(path) > 1 and path[-2].endswith(("tags", "labels")))
+    if isinstance(found.value, bool) and not is_text:
+        return
+    # In chart values, 0440 may well be meant as a file mode.
+    is_free_form = any(part.endswith("values") for part in path)
+    is_lost = is_text or re.match(r"0\d", found.written)
+    fatal = bool(is_lost) and not is_free_form and not isinstance(found.value, bool)
+    change = f"YAML reads {found.written[:80]} as {as_pulumi_text(found.value)}"
+    message = f"{'YAML changes this value' if is_secret else change}. To keep it, quote it."
+    yield Problem(".".join(path), message, fatal)
+
+
+def retyped_values(tree: Any, path: list[str]) -> Problems:
+    if isinstance(tree, Retyped):
+        yield from _retyping(path, tree, is_key=False)
+    elif isinstance(tree, dict | list):
+        for key, item in tree.items() if isinstance(tree, dict) else enumerate(tree):
+            name = key.written if isinstance(key, Retyped) else str(key)
+            if isinstance(key, Retyped):
+                yield from _retyping([*path, name], key, is_key=True)
+            yield from retyped_values(item, [*path, name])
+
+
+def misplaced_keys(file: str, content: Mapping[Any, Any], *, is_stack: bool) -> Problems:
+    """Pulumi passes over whatever stands outside `config:`."""
+    for key in map(str, content):
+        if key != "config" and key.strip().lower() in ("config", "configs", "configuration"):
+            yield refuse(file, f"has `{key}:`, which Pulumi ignores. Write `config:`.")
+        elif key.startswith(("energon:", "aws:")) or key in ClusterConfig.model_fields:
+            yield refuse(key, f"is outside `config:` in {file}, so it is ignored. Indent it there.")
+    if is_stack and content.get("environment"):
+        yield warn("environment", "is not read offline, so this plan lacks what Pulumi ESC gives.")
+
+
+def too_large_to_pass(values: Mapping[str, str]) -> Problems:
+    """Pulumi hands a program its whole config in one environment variable."""
+    if (size := len(json.dumps(values, separators=(",", ":")))) >= _LONGEST_VARIABLE:
+        yield warn(
+            "config",
+            f"comes to {size // 1024} KiB, and on Linux Pulumi fails past 128 KiB with 'argument "
+            "list too long'. Pass the large keys in code, as ClusterConfig.from_stack(key=...).",
+        )
+
+
+def unshareable(key: str, entry: Any, project: str) -> str | None:
+    """Why Pulumi refuses an entry under `config:` in `Pulumi.yaml`, if it does."""
+    if isinstance(entry, Retyped) and isinstance(entry.value, str):
+        return "is an unquoted date. Quote it"
+    entry = entry.value if isinstance(entry, Retyped) else entry
+    if entry is None:
+        return "is empty. Give it a value, or remove it"
+    if isinstance(entry, float):
+        return "is an unquoted decimal number. Quote it"
+    if not isinstance(entry, dict):
+        return None
+    if not set(entry) <= _DECLARATION_KEYS:
+        return "is a bare mapping. Put its entries under `value:`"
+    if {"value", "default"} <= set(entry):
+        return "has both `value:` and `default:`. Keep one"
+    if not key.startswith(f"{project}:") and entry.keys() & {"default", "type", "items"}:
+        return "is outside the project's namespace, where only `value:` is allowed. Use that"
+    return None
