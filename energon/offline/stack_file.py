@@ -45,14 +45,15 @@ class StackSettings:
 def _by_full_key(config: Mapping[Any, Any], project: str) -> dict[str, Any]:
     found = {}
     for key, value in config.items():
-        match (key.written if isinstance(key, Retyped) else str(key)).split(":"):
+        written = key.written if isinstance(key, Retyped) else str(key)
+        match written.split(":"):
             case [name]:
                 full_key = f"{project}:{name}"
             case [namespace, name] | [namespace, "config", name]:
                 full_key = f"{namespace}:{name}"
             case _:
                 message = "has too many colons. Write namespace:name, and nest the rest below it."
-                raise ConfigError([refuse(key, message)])
+                raise ConfigError([refuse(written, message)])
         if full_key in found:
             message = "is set twice, with its namespace and without. Keep one."
             raise ConfigError([refuse(full_key, message)])
@@ -112,6 +113,11 @@ def _cause(error: yaml.YAMLError) -> str:
         cause = f"line {mark.line + 1}, column {mark.column + 1}: {error.problem}"
         if "cannot start any token" in cause:
             return f"{cause}. Indent with spaces, not tabs, and quote text that starts with @ or %"
+        if "mapping values are not allowed" in cause:
+            return (
+                f"{cause}. Here and on the line above, check the indent, that a plain space "
+                "follows the colon, and that text with a colon in it is quoted"
+            )
         return cause
     return f"{getattr(error, 'reason', error)}. Save it as UTF-8"
 

@@ -83,6 +83,7 @@ def test_a_file_means_what_it_means_to_pulumi(read, text, value):
         ("config:\n  a: {1: x, '1': y}\n", "the key 1 is also"),
         ("config:\n  a: 1\n  energon:a: 2\n", "is set twice"),
         ("config:\n\ta: 1\n", "not tabs"),
+        ("config:\n  a:\u00a01\n  b: 2\n", "a plain space"),
         ("config:\n  a: é\n".encode("latin-1"), "Save it as UTF-8"),
         ("config:\n  a: .inf\n", "in quotes"),
         ("config:\n  a: 12345678901234567890\n", "in quotes"),
