@@ -1,0 +1,155 @@
+"""Each leaf of the config changes the graph, a lookup or an output, or is refused by its name."""
+
+import json
+from functools import cache
+from pathlib import PurePosixPath
+from unittest.mock import patch
+
+import pytest
+from google.protobuf.json_format import MessageToDict
+
+from energon import ClusterConfig, ConfigError
+from energon.config.model import Model
+from energon.offline import monitor
+from energon.offline.account import Account
+from energon.offline.samples import combined, furnished
+from energon.testing import plan_config
+from tests.every_input import samples
+from tests.every_input.samples import LEAVES, REFUSAL_ONLY, TOGETHER, context_of, row_for
+from tests.every_input.schema import leaves_of, value_at, with_value
+
+DEFAULTS = [leaf for leaf in LEAVES if samples.in_a_group(leaf)]
+REFUSED = [leaf for leaf in LEAVES if row_for(leaf, REFUSAL_ONLY)]
+EFFECTIVE = [leaf for leaf in LEAVES if leaf not in REFUSED]
+
+
+def dotted(leaf):
+    return ".".join(leaf.parts[1:])
+
+
+def account_for(leaf, *stacks):
+    accounts = [furnished(Account(), ClusterConfig(**keys), "us-east-1") for keys in stacks]
+    return combined([*accounts, row_for(leaf, samples.ACCOUNTS) or Account()]).model_dump_json()
+
+
+def _with_secrets_open(struct, readable=monitor.readable):
+    value = readable(struct)
+    return json.dumps(MessageToDict(struct), sort_keys=True) if value == monitor.SECRET else value
+
+
+@cache
+def _outcome(keys, account):
+    with patch.object(monitor, "readable", _with_secrets_open):
+        plan = plan_config(json.loads(keys), Account.model_validate_json(account))
+    graph = {
+        each.urn: (each.inputs, each.depends_on, each.protect, each.timeouts)
+        for each in plan.resources
+    }
+    lookups = sorted({json.dumps(each, sort_keys=True) for each in plan.lookups})
+    errors = "\n".join(map(str, plan.errors))
+    return errors, json.dumps([graph, lookups, plan.outputs], sort_keys=True)
+
+
+def outcome(keys, account):
+    """The errors, and all that a plan does. Warnings are left out: they are no effect."""
+    return _outcome(json.dumps(keys, sort_keys=True), account)
+
+
+def first_valid(leaf, changes):
+    refusals = []
+    for keys in changes:
+        try:
+            ClusterConfig(**keys)
+        except ConfigError as refusal:
+            refusals += refusal.errors
+        else:
+            return keys
+    raise AssertionError(f"{dotted(leaf)} needs a valid sample in samples.py: {refusals}")
+
+
+def assert_takes_effect(leaf, before, after):
+    # The sample account follows the config, so both are planned in the same one.
+    account = account_for(leaf, before, after)
+    if outcome(after, account)[0]:
+        account = account_for(leaf, after)
+    errors, changed = outcome(after, account)
+    assert not errors, errors
+    errors, _ = outcome(before, account_for(leaf, before))
+    assert not errors, errors
+    _, unchanged = outcome(before, account)
+    is_ignored = changed == unchanged
+    assert not is_ignored, f"{dotted(leaf)} has no effect"
+    if together := row_for(leaf, TOGETHER):
+        assert changed.count(together[1]) > unchanged.count(together[1])
+
+
+@pytest.mark.parametrize("leaf", [each for each in EFFECTIVE if each not in DEFAULTS], ids=dotted)
+def test_a_change_takes_effect(leaf):
+    before = context_of(leaf)
+    assert_takes_effect(leaf, before, first_valid(leaf, samples.changes_of(leaf, before)))
+
+
+@pytest.mark.parametrize("leaf", REFUSED, ids=dotted)
+def test_a_key_with_one_usable_value_refuses_others(leaf):
+    context = context_of(samples.in_a_group(leaf) or leaf)
+    with pytest.raises(ConfigError) as refusal:
+        ClusterConfig(**with_value(context, leaf, row_for(leaf, REFUSAL_ONLY)))
+    assert [error.key for error in refusal.value.errors] == [dotted(leaf)]
+
+
+def moved_to_defaults(keys, leaf):
+    """Group `x` with nothing of its own."""
+    group = PurePosixPath(*samples.in_a_group(leaf).parts[:3])
+    defaults = keys.get(leaf.parts[1], {}) | value_at(keys, group)
+    return with_value(keys, group, {}) | {leaf.parts[1]: defaults}
+
+
+def settings(keys):
+    (group,) = ClusterConfig(**keys).node_groups
+    return group.settings.model_dump(warnings=False), group.settings.model_fields_set
+
+
+@pytest.mark.parametrize("leaf", [each for each in EFFECTIVE if each in DEFAULTS], ids=dotted)
+def test_a_default_reaches_a_group_as_its_own_key_would(leaf):
+    own = samples.in_a_group(leaf)
+    before = context_of(own)
+    after = first_valid(leaf, samples.changes_of(own, before))
+    if own.name == "use_mixed_instances_policy":
+        # Only a group may opt out of the defaults' policy, so try the other way round.
+        after = with_value(after, own, True)
+    assert settings(moved_to_defaults(after, leaf)) == settings(after) != settings(before)
+
+
+@pytest.mark.parametrize("kind", ["eks_managed", "self_managed"])
+def test_defaults_plan_as_a_groups_own_keys_do(kind):
+    leaf = PurePosixPath(f"/{kind}_node_group_defaults/max_size")
+    own = samples.in_a_group(leaf)
+    keys = with_value(context_of(own), own.parent, {"max_size": 7, "labels": {"a": "b"}})
+    account = account_for(leaf, keys)
+    assert outcome(moved_to_defaults(keys, leaf), account) == ("", outcome(keys, account)[1])
+
+
+def test_a_key_with_no_effect_is_caught():
+    leaf = PurePosixPath("/efs_tags")
+    with pytest.raises(AssertionError, match="efs_tags has no effect"):
+        assert_takes_effect(leaf, samples.SMALLEST, samples.SMALLEST | {"efs_tags": {"a": "b"}})
+
+
+def test_the_walk_goes_into_maps_and_lists():
+    class Inner(Model):
+        size: int = 0
+
+    class Outer(Model):
+        one: Inner | None = None
+        many: dict[str, list[Inner]] = {}
+        words: list[str] = []
+
+    paths = [dotted(path) for path, _ in leaves_of(Outer)]
+    assert paths == ["one.size", "many.x.0.size", "words"]
+
+
+@pytest.mark.parametrize("table", ["CONTEXTS", "VALUES", "TOGETHER", "ACCOUNTS", "REFUSAL_ONLY"])
+def test_no_sample_outlives_its_key(table):
+    places = {place for leaf in LEAVES for place in (leaf, *leaf.parents)}
+    patterns = " ".join(getattr(samples, table)).split()
+    assert [each for each in patterns if not any(place.match(each) for place in places)] == []
