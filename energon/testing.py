@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from energon.cluster import EnergonCluster
-from energon.config import ClusterConfig
+from energon.config import ClusterConfig, ConfigError
 from energon.offline.account import Account
 from energon.offline.graph import Plan, Resource, is_slow
 from energon.offline.project import plan_project
@@ -21,7 +21,11 @@ def plan(
 
     A refusal does not raise: it is in the plan's `errors`.
     """
-    return plan_program(program, StackSettings.of(config or {}), account)
+    try:
+        stack = StackSettings.of(config or {})
+    except ConfigError as refusal:
+        return Plan(errors=refusal.errors)
+    return plan_program(program, stack, account)
 
 
 def plan_config(config: Mapping[str, Any], account: Account | None = None) -> Plan:

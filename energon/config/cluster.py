@@ -126,7 +126,10 @@ class ClusterConfig(Layout):
             )
         if self.has_argocd_ingress and self.domain_name and not self.has_external_dns:
             message = f"is false, so the record for {self.argocd_host} is yours to make."
-            yield warn("enable_external_dns", message)
+            key = (
+                "addons.external-dns.enabled" if self.enable_external_dns else "enable_external_dns"
+            )
+            yield warn(key, message)
         if self.is_set("enable_external_dns") and self.enable_external_dns and not self.domain_name:
             yield refuse("domain_name", "is required when enable_external_dns is true.")
 

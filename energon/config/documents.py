@@ -9,6 +9,7 @@ from pulumi import Output
 from pydantic import AfterValidator, BeforeValidator
 
 from energon.config.messages import HiddenValueError
+from energon.config.types import whole_characters
 from energon.config.yaml_scalars import is_rewritten_date
 from energon.config.yaml_text import LimitError, load_yaml
 
@@ -17,7 +18,7 @@ def _parsed(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     try:
-        return load_yaml(value)
+        return load_yaml(value.encode())
     except LimitError as error:
         raise HiddenValueError(str(error)) from None
     except (yaml.YAMLError, UnicodeError) as error:
@@ -28,13 +29,15 @@ def _parsed(value: Any) -> Any:
 
 def _only_data(value: Any) -> Any:
     if isinstance(value, Mapping):
-        return {str(key): _only_data(item) for key, item in value.items()}
+        return {whole_characters(str(key)): _only_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_only_data(item) for item in value]
     if isinstance(value, float) and not math.isfinite(value):
         raise ValueError("holds a number that is not finite, which JSON cannot express")
     if isinstance(value, str) and is_rewritten_date(value):
         raise ValueError("holds an unquoted date, which YAML has rewritten: quote it")
+    if isinstance(value, str):
+        whole_characters(value)
     if value is None or isinstance(value, str | int | float | Output):
         return value
     raise ValueError(f"holds a {type(value).__name__}, where only JSON's types can be passed on")

@@ -106,11 +106,17 @@ Number = Annotated[int, BeforeValidator(_not_boolean)]
 Count = Annotated[Number, Field(ge=0, le=100_000)]
 
 
+def whole_characters(value: str) -> str:
+    if re.search("[\ud800-\udfff]", value):
+        raise ValueError("holds half of a Unicode surrogate pair. Write the character itself")
+    return value
+
+
 def _unix_text(value: str) -> str:
     if "\0" in value:
         raise ValueError("must not hold a NUL character")
     # A carriage return after a shebang stops a script from running.
-    return value.removeprefix("\ufeff").replace("\r\n", "\n")
+    return whole_characters(value).removeprefix("\ufeff").replace("\r\n", "\n")
 
 
 Script = Annotated[str, StringConstraints(strip_whitespace=False), AfterValidator(_unix_text)]

@@ -70,7 +70,7 @@ def _idle_mirrors(config: Layout, facts: Facts) -> Problems:
     """Whether the GPU plugin's chart is installed is known only now."""
     if facts.needs_gpu_plugin or not config.has_own_nodes:
         return
-    if "nvidia-device-plugin" in config.chart_repositories:
+    if config.has_charts and "nvidia-device-plugin" in config.chart_repositories:
         message = "has no effect, because no group or pool has NVIDIA GPUs."
         yield warn("chart_repositories.nvidia-device-plugin", message)
     for key in ("image_registry", "chart_repositories"):

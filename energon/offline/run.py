@@ -2,8 +2,10 @@
 
 import asyncio
 import contextvars
+import gc
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 from unittest.mock import patch
 
@@ -47,7 +49,8 @@ def run_program(
 
     try:
         # Pulumi keeps its settings in context variables, so a new context is a new run.
-        contextvars.Context().run(asyncio.run, _run(watched_program, stack, monitor))
+        with _rare_garbage_collection():
+            contextvars.Context().run(asyncio.run, _run(watched_program, stack, monitor))
     except ConfigError as refusal:
         refused = Plan(errors=refusal.errors, warnings=refusal.warnings, lookups=monitor.lookups)
         return refused, monitor.account
@@ -61,6 +64,17 @@ def run_program(
         list(dict.fromkeys([*warnings, *monitor.warnings])),
         lookups=monitor.lookups,
     ), monitor.account
+
+
+@contextmanager
+def _rare_garbage_collection() -> Iterator[None]:
+    """By default, nearly half of a plan's time goes on walking the providers' SDKs for garbage."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 async def _run(program: Program, stack: StackSettings, monitor: Monitor) -> None:

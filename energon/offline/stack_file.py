@@ -64,6 +64,8 @@ def _by_full_key(config: Mapping[Any, Any], project: str) -> dict[str, Any]:
 def secret_stand_in(key: str) -> str:
     """For a `secure:` value, which only the stack's own secrets provider can open."""
     name = key.rpartition(":")[2]
+    if name in ("argocd_values", "karpenter_values"):
+        return json.dumps({"standIn": f"stand-in-for-{name}"})
     return "https://stand-in.okta.com" if name == "okta_issuer" else f"stand-in-for-{name}"
 
 
