@@ -1,0 +1,1 @@
+"""Day two, on Pulumi's Automation API."""

@@ -1,0 +1,120 @@
+"""Opens stacks, and puts the Automation API's failures into words."""
+
+import json
+import re
+import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from pulumi import automation as auto
+
+from energon.automation.errors import AutomationError, Guarded, StackLocked, StackRefused
+from energon.automation.repair import lock_advice, pending_advice
+
+_REFUSAL = re.compile(r"Energon refused the config .*:(?:\n +- .*)+")
+_PROTECTED = re.compile(
+    r'unable to (replace|delete) resource "(.+)"\s+as it is currently marked for protection'
+    r'|resource "(.+)" cannot be deleted\s+because it is protected'
+)
+_DIAGNOSTICS = re.compile(r"^Diagnostics:\n((?:(?: .*)?\n)*)", re.MULTILINE)
+_TRACEBACK = re.compile(r"^( *)Traceback \(most recent call last\):\n(?:\1 .*\n)*", re.MULTILINE)
+_WARNING = re.compile(r"^ *warning: .*\n", re.MULTILINE)
+_MOST_LINES = 40
+
+
+class _Workspace(auto.LocalWorkspace):
+    def select_stack(self, stack_name: str) -> None:
+        # Every command names its stack, so the user's own selection can stay as it is.
+        self._run_pulumi_cmd_sync(["stack", "--show-name", "--stack", stack_name])
+
+
+def open_stack(name: str, folder: Path | None = None) -> auto.Stack:
+    """An existing stack of the project in `folder`, by default the current one."""
+    folder = Path(folder or ".").resolve()
+    if not name.strip():
+        raise StackRefused("A stack's name is empty.")
+    if not folder.is_dir():
+        raise StackRefused(f"{folder} is not a folder.")
+    try:
+        workspace = _Workspace(work_dir=str(folder))
+    except FileNotFoundError:
+        raise AutomationError(
+            "The Pulumi CLI is not on PATH. Install it: https://www.pulumi.com/docs/install/"
+        ) from None
+    except auto.InvalidVersionError as error:
+        raise AutomationError(str(error)) from None
+    try:
+        return auto.Stack.select(name, workspace)
+    except auto.CommandError as error:
+        raise explain(name, str(error)) from None
+
+
+def state_of(stack: auto.Stack) -> dict[str, Any]:
+    """The exported deployment. Unlike `export_stack`, it leaves secrets encrypted."""
+    exported = stack._run_pulumi_cmd_sync(["stack", "export"])
+    return json.loads(exported.stdout).get("deployment") or {}
+
+
+@contextmanager
+def explained(stack: auto.Stack) -> Iterator[None]:
+    """Raises an `AutomationError` in place of any failure of a Pulumi command."""
+    try:
+        yield
+    except auto.CommandError as error:
+        failure = explain(stack.name, str(error))
+        with suppress(auto.CommandError):
+            if pending := pending_advice(stack.name, state_of(stack)):
+                failure = type(failure)(f"{failure}\n{pending}")
+        raise failure from None
+
+
+def explain(stack: str, printed: str) -> AutomationError:
+    """The error for what a failed Pulumi command printed."""
+    stdout, _, stderr = printed.rpartition("\n stderr: ")
+    if "the stack is currently locked by" in stderr or "[409] Conflict: Another update" in stderr:
+        return StackLocked(lock_advice(stack, stderr))
+    if re.search("no stack named.*found", stderr):
+        return StackRefused(
+            f"There is no stack {stack}. `pulumi stack ls` lists them, and "
+            "`pulumi stack init` makes one."
+        )
+    if re.search(r"no Pulumi\.yaml project file found|no project file found", stderr):
+        return StackRefused("There is no Pulumi.yaml here. Run this in a Pulumi project's folder.")
+    if re.search("passphrase must be set|incorrect passphrase", stderr):
+        return AutomationError(
+            f"The passphrase of stack {stack} is missing or wrong. Set PULUMI_CONFIG_PASSPHRASE "
+            "or PULUMI_CONFIG_PASSPHRASE_FILE."
+        )
+    if "PULUMI_ACCESS_TOKEN must be set" in stderr:
+        return AutomationError(
+            "Pulumi has no backend. Run `pulumi login`, or set PULUMI_BACKEND_URL or "
+            "PULUMI_ACCESS_TOKEN."
+        )
+    if refusal := _REFUSAL.search(printed):
+        return StackRefused(f"Stack {stack}: " + re.sub(r"\n +", "\n  ", refusal[0]))
+    if protected := _PROTECTED.findall(printed):
+        return Guarded(_protection_advice(stack, protected))
+    # Only diagnostics are repeated: the rest of a command's output may be a stack's secrets.
+    diagnostics = "".join(_DIAGNOSTICS.findall(stdout + "\n"))
+    cause = _TRACEBACK.sub("", _WARNING.sub("", textwrap.dedent(diagnostics) + stderr + "\n"))
+    lines = [f"  {line}" for line in cause.splitlines() if line.strip()]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"  ... and {len(lines) - _MOST_LINES} more lines"]
+    return AutomationError("\n".join([f"Pulumi failed on stack {stack}:", *lines]))
+
+
+def _protection_advice(stack: str, found: list[tuple[str, str, str]]) -> str:
+    steps = {
+        f"  {verb or 'delete'} {(urn or deleted).rpartition('::')[2]}"
+        for verb, urn, deleted in found
+    }
+    return "\n".join(
+        [
+            f"Stack {stack} has protected resources, so Pulumi refuses to:",
+            *sorted(steps),
+            "If you mean it, first set `deletion_protection: false` and roll that out in an update "
+            "of its own. For a resource of your own program, remove its `protect` option.",
+        ]
+    )
