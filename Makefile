@@ -6,7 +6,7 @@ INSTALLED := .venv/installed
 unexport PYTHONDONTWRITEBYTECODE
 export AWS_EC2_METADATA_DISABLED := true
 
-.PHONY: install demo lint check test
+.PHONY: install demo lint check test soak
 
 install: $(INSTALLED)
 
@@ -26,7 +26,10 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 check: lint
-	$(BIN)/pytest -q -n 2 -m 'not sandbox'
+	$(BIN)/pytest -q -n 2 -m 'not (sandbox or sweep or soak)'
 
 test: lint
-	$(BIN)/pytest -q -n 2 --dist loadgroup --durations 10
+	$(BIN)/pytest -q -n 2 --dist loadgroup --durations 10 -m 'not soak'
+
+soak: $(INSTALLED)
+	ENERGON_SOAK=10 $(BIN)/pytest -q -n 2 --durations 10 -m 'soak or sweep'

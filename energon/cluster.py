@@ -25,6 +25,7 @@ class EnergonCluster(pulumi.ComponentResource, ClusterOutputs):
             pulumi.log.warn(str(warning), self)
         site = parts.Site(self, name, config, facts.place, config.is_protected)
 
+        parts.Choices(site, facts.choices)
         role = parts.ClusterRole(site, config, facts.has_windows).role
         keys = parts.Keys(site, config, role)
         security = parts.SecurityGroups(site, config, facts.network.vpc)

@@ -22,6 +22,7 @@ from energon.components.node_pools import NodePools
 from energon.components.outputs import collect_outputs
 from energon.components.part import Site
 from energon.components.pod_subnets import PodSubnets
+from energon.components.records import Choices
 from energon.components.security_groups import SecurityGroups
 from energon.components.ssh import SshKey
 from energon.components.storage_classes import StorageClasses
@@ -35,6 +36,7 @@ __all__ = [
     "AutoMode",
     "Buckets",
     "Built",
+    "Choices",
     "ClusterRole",
     "Compute",
     "ControlPlane",

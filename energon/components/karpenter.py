@@ -10,8 +10,10 @@ from energon.components.event_queue import INSTANCE_EVENTS, create_event_queue, 
 from energon.components.foundation import Foundation
 from energon.components.identities import Rights
 from energon.components.part import Part, Site
+from energon.components.records import create_record
 from energon.components.roles import NODE_POLICIES, create_instance_profile, create_role
 from energon.config.layout import Layout
+from energon.config.naming import karpenter_parameter
 from energon.policies import trust
 from energon.policies.karpenter import controller
 
@@ -71,6 +73,7 @@ class Karpenter(Part):
             overrides=config.karpenter_values,
             skip_crds=True,
         )
+        create_record(self, karpenter_parameter(site.cluster_name), version, [self.release])
         self.ready = [self.release]
         self.register_outputs({})
 

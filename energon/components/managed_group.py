@@ -13,6 +13,7 @@ from energon.config.layout import Layout
 from energon.config.managed_groups import Managed, UpdateConfig
 from energon.config.naming import shortened
 from energon.config.scheduling import EKS_EFFECTS
+from energon.config.tags import GROUP_TAG
 from energon.lookups.network import ids_of
 from energon.lookups.nodes import Nodes
 
@@ -55,7 +56,7 @@ class ManagedGroup(NodeGroupPart):
             scaling_config={
                 "min_size": settings.min_size,
                 "max_size": settings.max_size,
-                "desired_size": group.desired_size,
+                "desired_size": self._size.desired,
             },
             update_config=_update_config(settings.update_config),
             # Never unset: the provider would then keep what the group has.
@@ -70,11 +71,13 @@ class ManagedGroup(NodeGroupPart):
                 for taint in group.taints
             ],
             tags=self._tags,
-            opts=self.options(self._needs),
+            opts=self.options(
+                self._needs, ignore_changes=["scalingConfig.desiredSize"] * self._size.is_left_alone
+            ),
         )
         self.autoscaling_group_name = self.node_group.resources[0].autoscaling_groups[0].name
         # EKS passes none of the group's tags on.
-        for key, value in self._tags.items():
+        for key, value in (self._tags | {GROUP_TAG: self._size.mark}).items():
             aws.autoscaling.Tag(
                 self.child(label_of(key)),
                 autoscaling_group_name=self.autoscaling_group_name,

@@ -34,6 +34,7 @@ class NodeGroupPart(Part):
         group, settings = nodes.group, nodes.group.settings
         super().__init__(site, group.purpose)
         self._nodes, self._base = nodes, base
+        self._size = base.facts.sizes[group.purpose]
         self._own_tags = config.eks_node_tags | settings.tags
         self._tags = site.tags(self._own_tags, name=f"{site.cluster_name}-{group.name}")
         if settings.iam_role_arn is not None:

@@ -13,6 +13,7 @@ from energon.components.roles import create_instance_profile
 from energon.components.termination_handler import drained_tag
 from energon.config.layout import Layout
 from energon.config.self_managed_groups import InstanceRefresh, MixedInstancesPolicy, SelfManaged
+from energon.config.tags import GROUP_TAG
 from energon.lookups.network import ids_of
 from energon.lookups.nodes import Nodes
 
@@ -50,15 +51,19 @@ class SelfManagedGroup(NodeGroupPart):
             vpc_zone_identifiers=ids_of(nodes.subnets),
             min_size=settings.min_size,
             max_size=settings.max_size,
-            desired_capacity=group.desired_size,
+            desired_capacity=self._size.desired,
             launch_template=None if group.mix else {"id": template, "version": version},
             mixed_instances_policy=group.mix and _mixed(group.mix, template, version),
             instance_refresh=_refresh(settings.instance_refresh),
             tags=[
                 {"key": key, "value": value, "propagate_at_launch": key in marks}
-                for key, value in sorted((self._tags | marks).items())
+                for key, value in sorted(
+                    (self._tags | marks | {GROUP_TAG: self._size.mark}).items()
+                )
             ],
-            opts=self.options(self._needs),
+            opts=self.options(
+                self._needs, ignore_changes=["desiredCapacity"] * self._size.is_left_alone
+            ),
         )
         self.autoscaling_group_name = self.autoscaling_group.name
         # Holds an instance until the termination handler has drained it.

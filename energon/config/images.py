@@ -89,6 +89,10 @@ class ImageConfig(GeneralConfig):
         description="A stock image, such as `AL2023_x86_64_STANDARD`; or the family of a gold or "
         "custom image whose name does not tell.",
     )
+    image_revision: Text | None = Field(
+        default=None,
+        description="Any text. A live cluster keeps its images until this or their choice changes.",
+    )
     ami_kms_key_arn: KeyArn | None = Field(
         default=None, description="The key of an encrypted image that another account shares."
     )

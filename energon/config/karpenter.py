@@ -21,7 +21,7 @@ from energon.config.types import (
     Text,
     matching,
 )
-from energon.config.versions import RELEASES, numbers
+from energon.config.versions import numbers, oldest_karpenter
 
 _Family = Annotated[Text, matching(r"[a-z][a-z0-9-]*", "must be an instance family such as m6i")]
 _Size = Annotated[
@@ -171,8 +171,7 @@ class KarpenterConfig(ImageConfig, AutoModeConfig):
                 f"{chart} has only the v1beta1 API, and Energon writes v1. Use 1.0 or later.",
             )
             return
-        known = [version for version in RELEASES if numbers(version) <= numbers(self.eks_version)]
-        oldest = RELEASES[known[-1]].oldest_karpenter if known else "1.0"
+        oldest = oldest_karpenter(self.eks_version)
         if numbers(chart) < numbers(oldest):
             yield refuse(
                 "kp_chart_version",

@@ -26,3 +26,11 @@ def control_plane_log_group(cluster: str) -> str:
 def insights_log_groups(cluster: str) -> list[str]:
     kinds = ("application", "dataplane", "performance", "host")
     return [f"/aws/containerinsights/{cluster}/{kind}" for kind in kinds]
+
+
+def choices_parameter(cluster: str) -> str:
+    return f"/energon/{cluster}/choices"
+
+
+def karpenter_parameter(cluster: str) -> str:
+    return f"/energon/{cluster}/karpenter-version"

@@ -71,6 +71,13 @@ class NodeGroup(Generic[_Settings]):
         return self.settings.min_size if desired is None else desired
 
     @property
+    def asked_size(self) -> int | None:
+        """The desired size, if the user gave one. The main group's has a default."""
+        key = self.key("desired_size")
+        is_default = key in type(self.cluster).model_fields and not self.cluster.is_set(key)
+        return None if is_default else self.settings.desired_size
+
+    @property
     def taints(self) -> list[Taint]:
         return sorted(self.settings.taints.values(), key=str)
 

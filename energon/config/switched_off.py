@@ -116,7 +116,7 @@ _PARTS = [
           f"{Managed.MAP_KEY} is empty, and the main group has keys of its own"),
     _Part(f"{SelfManaged.DEFAULTS_KEY} chart_repositories.aws-node-termination-handler",
           lambda c: c.self_managed_node_groups, f"{SelfManaged.MAP_KEY} is empty"),
-    _Part(f"{_starting('gold_image_')} custom_ami_id ami_type ami_kms_key_arn ssh "
+    _Part(f"{_starting('gold_image_')} custom_ami_id ami_type ami_kms_key_arn image_revision ssh "
           "chart_repositories.nvidia-device-plugin", lambda c: c.has_own_nodes, _NO_NODES),
     _Part(f"{_starting('gold_image_')} custom_ami_id ami_type", _boots_the_clusters_image,
           "every node group and pool has its own ami_type or ami_id"),

@@ -10,6 +10,8 @@ from energon.config.types import Text
 MOST_TAGS = 50
 CLUSTER_TAG = "energon:cluster"
 """On everything that belongs to a cluster, with the cluster's name."""
+GROUP_TAG = "energon:group"
+"""On each Auto Scaling group."""
 STACK_TAG = "energon:stack"
 PRODUCTION_TAG = "energon:production"
 """These two are on the control plane alone."""

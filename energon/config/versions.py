@@ -31,3 +31,9 @@ OFFERED = tuple(version for version, release in RELEASES.items() if release.supp
 def numbers(version: str) -> tuple[int, ...]:
     """`1.14.1-rc.1` as `(1, 14, 1)`, for comparing."""
     return tuple(int(part) for part in version.partition("-")[0].split("."))
+
+
+def oldest_karpenter(kubernetes_version: str) -> str:
+    """For a version newer than the table: what the newest in it needs."""
+    known = [version for version in RELEASES if numbers(version) <= numbers(kubernetes_version)]
+    return RELEASES[known[-1]].oldest_karpenter if known else "1.0"

@@ -14,6 +14,7 @@ from energon.lookups.capacity import address_problems, control_plane_problems
 from energon.lookups.dns import Zone, find_certificate, find_zone
 from energon.lookups.fargate import Profile, find_profiles
 from energon.lookups.live import LiveCluster, find_live_cluster
+from energon.lookups.memory import Memory
 from energon.lookups.names import check_names, check_one_production_cluster
 from energon.lookups.network import Network, find_network, zones_of
 from energon.lookups.nodes import GPU_LABEL, Nodes, find_nodes
@@ -26,6 +27,8 @@ from energon.lookups.reach import Reach, find_reach, subnets_in_use
 from energon.lookups.references import check_references
 from energon.lookups.service_roles import check_service_roles
 from energon.lookups.session import Session, together, wait_for
+from energon.lookups.sizes import Size, find_sizes
+from energon.lookups.transitions import check_transition
 from energon.policies.document import Place
 
 
@@ -37,6 +40,7 @@ class Facts:
     reach: Reach
     pod_network: PodNetwork
     nodes: Sequence[Nodes]
+    sizes: Mapping[str, Size]
     pools: Sequence[Pool]
     profiles: Sequence[Profile]
     addon_versions: Mapping[str, str]
@@ -44,6 +48,7 @@ class Facts:
     okta_client_secret: pulumi.Output[str] | None
     zone: Zone | None
     certificate_arn: pulumi.Input[str] | None
+    choices: Mapping[str, str]
 
     @property
     def needs_gpu_plugin(self) -> bool:
@@ -82,6 +87,7 @@ async def _facts(session: Session, config: Layout) -> Facts:
     # First and alone: without credentials, every other lookup would repeat its failure.
     place = await find_place(session)
 
+    session.memory = Memory(session, config.cluster_custom_name)
     start = asyncio.ensure_future
     live = start(find_live_cluster(session, config))
     network = start(find_network(session, config))
@@ -89,6 +95,7 @@ async def _facts(session: Session, config: Layout) -> Facts:
     nodes = start(together(find_nodes(session, config, g, network) for g in config.node_groups))
     pools = start(together(find_pool(session, config, *each) for each in wanted_pools))
     profiles = start(find_profiles(session, config, network))
+    sizes = start(find_sizes(session, config, live))
     addons = start(find_addon_versions(session, config))
     entries = start(find_foreign_entries(session, config, live))
     secret = start(find_client_secret(session, config))
@@ -99,11 +106,12 @@ async def _facts(session: Session, config: Layout) -> Facts:
     checks = [
         check_service_roles(session, config),
         check_references(session, config, place, network),
+        check_transition(session, config, live, network),
         check_names(session, config, live),
         check_one_production_cluster(session, config),
         _check_capacity(session, config, live, network, nodes),
     ]
-    await together([*found, reach, *checks])
+    await together([*found, sizes, reach, *checks])
 
     return Facts(
         place,
@@ -112,6 +120,7 @@ async def _facts(session: Session, config: Layout) -> Facts:
         reach.result(),
         pod_network_of(config, network.result()),
         nodes.result(),
+        sizes.result(),
         pools.result(),
         profiles.result(),
         addons.result(),
@@ -119,6 +128,7 @@ async def _facts(session: Session, config: Layout) -> Facts:
         secret.result(),
         zone.result(),
         certificate.result(),
+        session.memory.choices,
     )
 
 
@@ -136,10 +146,6 @@ async def _check_capacity(
     placed = [(each.group, each.subnets) for each in await nodes]
     pods = list(pod_network_of(config, network).subnets.values())
     session.report(address_problems(config, placed, pods))
-    for group in config.node_groups:
-        if group.kubernetes_version != config.eks_version:
-            message = "must be eks_version in a new cluster: EKS creates no older group. Remove it."
-            session.report(refuse(group.key("kubernetes_version"), message))
 
 
 async def _check_network(

@@ -36,8 +36,17 @@ async def _offered(session: Session, name: str, kubernetes_version: str, newest:
 
 
 async def _version(session: Session, config: Layout, name: str, addon: Addon) -> str:
+    selector = (name, config.eks_version, addon.most_recent)
+    earlier = await session.memory.recall("addon", *selector)
     if not addon.addon_version:
-        return await _offered(session, name, config.eks_version, addon.most_recent)
+        offered = await _offered(session, name, config.eks_version, addon.most_recent)
+        if earlier and addon.most_recent and earlier != offered:
+            message = (
+                f"{offered} is newer than {earlier}, which this cluster keeps. Pin it to take it."
+            )
+            session.report(warn(f"addons.{name}.addon_version", message))
+        session.memory.keep(earlier or offered, "addon", *selector)
+        return earlier or offered
     if config.checks("addon_versions"):
         default, newest = await together(
             _offered(session, name, config.eks_version, newest) for newest in (False, True)

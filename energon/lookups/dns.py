@@ -85,10 +85,11 @@ async def find_certificate(session: Session, config: Layout, place: Place) -> In
         return given
 
     # ACM finds a certificate only by its first name. The provider retries each miss for a minute,
-    # so the likely names are tried in turn.
+    # so the likely names are tried in turn, and the one that worked is remembered.
     wildcard = f"*.{config.domain_name}"
     found: dict[str, list[str]] = {}
-    for domain in (config.domain_name, wildcard, host):
+    earlier = await session.memory.recall("certificate", host)
+    for domain in sorted((config.domain_name or "", wildcard, host), key=lambda d: d != earlier):
         certificate = await session.find(
             key,
             aws.acm.get_certificate_output,
@@ -100,6 +101,7 @@ async def find_certificate(session: Session, config: Layout, place: Place) -> In
         if certificate and given in (None, certificate.arn):
             found[certificate.arn] = _names(certificate.certificate)
             if {host, wildcard} & set(found[certificate.arn]):
+                session.memory.keep(domain, "certificate", host)
                 return certificate.arn
     if given and not found:
         session.report(warn(key, f"is not issued to {config.domain_name}. It must cover {host}."))

@@ -17,7 +17,7 @@ from energon.config.ami_types import (
     stock_type,
 )
 from energon.config.images import ImageConfig
-from energon.config.problems import listed
+from energon.config.problems import listed, warn
 from energon.lookups.session import Session, by, refusal, together
 
 _FAMILY_WORDS: dict[Family, str] = {
@@ -65,13 +65,14 @@ class ImageRequest:
     kubernetes_version: str
     architecture: Architecture | None
     accelerator: Accelerator | None = None
+    is_pinned: bool = False
 
 
 async def find_image(session: Session, config: ImageConfig, request: ImageRequest) -> Image:
     if request.ami_id is not None:
         return await _by_id(session, request)
     if request.ami_type in AMI_TYPES:
-        return await _stock(session, request, AMI_TYPES[request.ami_type])
+        return await _stock(session, config, request, AMI_TYPES[request.ami_type])
 
     ours = replace(request, type_key="ami_type", ami_type=config.ami_type)
     if config.gold_image_date:
@@ -79,7 +80,7 @@ async def find_image(session: Session, config: ImageConfig, request: ImageReques
     if config.custom_ami_id is not None:
         custom = replace(ours, id_key="custom_ami_id", ami_id=config.custom_ami_id)
         return await _by_id(session, custom)
-    return await _stock(session, ours, _variant(config.ami_type, request))
+    return await _stock(session, config, ours, _variant(config.ami_type, request))
 
 
 def _variant(ami_type: str | None, request: ImageRequest) -> AmiType:
@@ -182,6 +183,8 @@ async def _gold(session: Session, config: ImageConfig, request: ImageRequest) ->
             f"gold_image_name_pattern, eks_version and this key. {await _newest(session, config)} "
             "Gold images often belong to another account: name it in gold_image_owners.",
         )
+    selector = (pattern, *sorted(owners), architectures[0], config.image_revision)
+    found, _ = await _kept(session, request, selector, found, owners)
     if request.ami_type in AMI_TYPES:
         # Beside a gold image, ami_type gives only the family: each architecture has its own image.
         named = stock_type(AMI_TYPES[request.ami_type].family, found.architecture)
@@ -201,7 +204,9 @@ async def _newest(session: Session, config: ImageConfig) -> str:
     return f"The newest gold image is {found.name} ({found.architecture})." if found else ""
 
 
-async def _stock(session: Session, request: ImageRequest, ami_type: AmiType) -> Image:
+async def _stock(
+    session: Session, config: ImageConfig, request: ImageRequest, ami_type: AmiType
+) -> Image:
     key, version = request.type_key, request.kubernetes_version
     paths = [ami_type.ssm_path(version), ami_type.release_path(version)]
     image_id, *release = await together(
@@ -213,6 +218,41 @@ async def _stock(session: Session, request: ImageRequest, ami_type: AmiType) -> 
             f"EKS publishes no {ami_type.name} image for Kubernetes {version} in this region. "
             "Choose another type or version.",
         )
-    image = _image(await _describe(session, key, image_id.value), ami_type.family)
-    release_version = release[0].value if release and release[0] else None
-    return replace(image, stock=ami_type, release_version=release_version)
+    newest = await _describe(session, key, image_id.value)
+    selector = (ami_type.name, version, config.image_revision)
+    newest_release = release[0].value if release and release[0] else ""
+    found, kept = await _kept(session, request, selector, newest, [newest.owner_id], newest_release)
+    return replace(_image(found, ami_type.family), stock=ami_type, release_version=kept or None)
+
+
+async def _kept(
+    session: Session,
+    request: ImageRequest,
+    selector: tuple[object, ...],
+    newest: Any,
+    owners: list[str],
+    release: str = "",
+) -> tuple[Any, str]:
+    """The image that the cluster has for this selector, or else the newest; and its release."""
+    earlier = await session.memory.recall("image", *selector) or newest.id
+    image_id, _, earlier_release = earlier.partition(" ")
+    found = newest
+    if image_id != newest.id:
+        kept = await session.find(
+            "image_revision",
+            aws.ec2.get_ami_output,
+            owners=owners,
+            filters=by(image_id=image_id),
+            include_deprecated=True,
+        )
+        if kept is None:
+            message = f"{image_id} is gone, so nodes will roll to {newest.name}."
+        else:
+            found, release = kept, earlier_release
+            message = (
+                f"{newest.name} is newer than {kept.name}, which this cluster keeps. To roll the "
+                "nodes to it, set this key to any new text, such as today's date."
+            )
+        session.report(() if request.is_pinned else warn("image_revision", message))
+    session.memory.keep(f"{found.id} {release}".strip(), "image", *selector)
+    return found, release

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 import pulumi_aws as aws
 
 from energon.config.general import GeneralConfig
-from energon.config.problems import listed, refuse, warn
-from energon.config.versions import OFFERED, numbers
 from energon.lookups.session import Session
 
 
@@ -14,23 +12,23 @@ from energon.lookups.session import Session
 class LiveCluster:
     version: str
     tags: dict[str, str]
+    authentication_mode: str | None
+    is_auto_mode: bool
+    vpc_id: str | None
+    subnet_ids: list[str]
 
 
 async def find_live_cluster(session: Session, config: GeneralConfig) -> LiveCluster | None:
     key, name = "cluster_custom_name", config.cluster_custom_name
-    live = None
-    if name in (await session.get(key, aws.eks.get_clusters_output)).names:
-        cluster = await session.get(key, aws.eks.get_cluster_output, name=name)
-        live = LiveCluster(cluster.version, dict(cluster.tags or {}))
-    _check_version_is_offered(session, config.eks_version, live)
-    return live
-
-
-def _check_version_is_offered(session: Session, version: str, live: LiveCluster | None) -> None:
-    if numbers(version) >= numbers(OFFERED[0]):
-        return
-    if live:
-        session.report(warn("eks_version", f"{version} is out of support. Upgrade it."))
-    else:
-        message = f"{version} is no longer offered by EKS. Use one of {listed(OFFERED)}."
-        session.report(refuse("eks_version", message))
+    if name not in (await session.get(key, aws.eks.get_clusters_output)).names:
+        return None
+    cluster = await session.get(key, aws.eks.get_cluster_output, name=name)
+    network = cluster.vpc_config
+    return LiveCluster(
+        cluster.version,
+        dict(cluster.tags or {}),
+        next((each.authentication_mode for each in cluster.access_configs or []), None),
+        any(each.enabled for each in cluster.compute_configs or []),
+        network.vpc_id if network else None,
+        sorted(network.subnet_ids) if network else [],
+    )

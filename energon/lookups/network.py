@@ -8,7 +8,7 @@ import pulumi_aws as aws
 from pulumi import Input, Output
 
 from energon.config.network import NetworkConfig, SubnetClass, is_deferred
-from energon.config.problems import listed, refuse
+from energon.config.problems import listed, refuse, warn
 from energon.lookups.session import Session, by, refusal, together
 
 ZONES_WITHOUT_EKS = frozenset({"use1-az3", "usw1-az2", "cac1-az3"})
@@ -149,9 +149,7 @@ async def _find_class(
             ]
         subnets = await subnets_by_id(session, key, vpc, ids)
     elif isinstance(vpc.id, str) and (kind, config.ip_family) != ("container", "ipv6"):
-        subnets = await subnets_by_id(
-            session, key, vpc, await _match(session, config, vpc.id, kind)
-        )
+        subnets = await subnets_by_id(session, key, vpc, await _kept(session, config, vpc.id, kind))
     else:
         return []
 
@@ -161,6 +159,35 @@ async def _find_class(
             f"there is no private subnet in {listed(empty)}, only in {listed(zones_of(subnets))}.",
         )
     return [subnet for subnet in subnets if not zones or subnet.zone in zones]
+
+
+async def _kept(
+    session: Session, config: NetworkConfig, vpc_id: str, kind: SubnetClass
+) -> Sequence[str]:
+    """A subnet that starts or ceases to match would replace every node group."""
+    key, selector = source_of(config, kind), (vpc_id, kind, config.subnet_pattern(kind))
+    # Public subnets are only exported.
+    earlier = None if kind == "public" else await session.memory.recall("subnets", *selector)
+    if earlier is None:
+        ids = sorted(await _match(session, config, vpc_id, kind))
+    else:
+        lookup = aws.ec2.get_subnets_output
+        every, matching = await together(
+            session.get(key, lookup, filters=by(vpc_id=vpc_id, **name))
+            for name in ({}, {"Name": config.subnet_pattern(kind)})
+        )
+        ids = sorted(set(earlier.split()) & set(every.ids))
+        if changed := sorted(set(matching.ids) ^ set(ids)):
+            session.report(
+                warn(
+                    key,
+                    f"matches other subnets than at first ({listed(changed)}), and the cluster "
+                    f"keeps its own. To move it, change this pattern or give {_ID_KEYS[kind]}.",
+                )
+            )
+    if kind != "public":
+        session.memory.keep(" ".join(ids), "subnets", *selector)
+    return ids
 
 
 async def _match(

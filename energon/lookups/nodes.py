@@ -101,6 +101,7 @@ async def _find_machines(
         group.kubernetes_version,
         shared_architecture(types_key, types),
         shared_accelerator(types),
+        is_pinned=settings.is_set("ami_release_version"),
     )
     image = await find_image(session, config, request)
     names = listed(group.instance_types)

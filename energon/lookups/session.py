@@ -4,13 +4,16 @@ import asyncio
 import re
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import pulumi
 from pulumi.runtime.sync_await import _sync_await
 
 from energon.config.checks import Check
 from energon.config.problems import ConfigError, Problem, refuse
+
+if TYPE_CHECKING:
+    from energon.lookups.memory import Memory
 
 _T = TypeVar("_T")
 _U = TypeVar("_U")
@@ -70,6 +73,8 @@ def _is_blank(result: object) -> bool:
 
 
 class Session:
+    memory: "Memory"
+
     def __init__(self, parent: pulumi.Resource) -> None:
         self.parent = parent
         self.problems: list[Problem] = []

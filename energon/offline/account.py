@@ -109,6 +109,8 @@ class Account(_Record):
     key_pairs: list[str] = []
     buckets: list[str] = []
     log_groups: list[str] = []
+    parameters: dict[str, str] = {}
+    """SSM: name to value."""
     unoffered_types: dict[str, list[str]] = {}
     """A zone, and the instance types that it lacks."""
     spot_service_role: bool = True

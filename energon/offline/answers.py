@@ -190,6 +190,7 @@ def _image(ask: Question) -> Answer:
     return {
         "id": image.id,
         "name": image.name,
+        "ownerId": owner(image.owner),
         "description": image.description,
         "architecture": image.architecture,
         "platform": "windows" if image.windows else "",
@@ -268,9 +269,10 @@ def _key_pair(ask: Question) -> Answer:
 
 @_answers("ssm", "getParameter")
 def _parameter(ask: Question) -> Answer:
-    if ask["name"] not in catalog.stock_parameters():
+    value = ask.account.parameters.get(ask["name"]) or catalog.stock_parameters().get(ask["name"])
+    if value is None:
         raise NoAnswer(f"reading SSM Parameter ({ask['name']}): couldn't find resource")
-    return {"value": catalog.stock_parameters()[ask["name"]]}
+    return {"value": value}
 
 
 @_answers("secretsmanager", "getSecretVersion")
@@ -290,6 +292,11 @@ def _clusters(ask: Question) -> Answer:
 def _cluster(ask: Question) -> Answer:
     cluster = _only((c for c in ask.account.clusters if c.name == ask["name"]), "EKS Cluster")
     return {"version": cluster.version, "tags": cluster.tags}
+
+
+# The account's clusters have no groups.
+_answers("eks", "getNodeGroups")(lambda _: {"names": []})
+_answers("autoscaling", "getAmiIds")(lambda _: {"names": []})
 
 
 @_answers("eks", "getAccessEntry")

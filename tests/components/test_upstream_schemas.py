@@ -5,6 +5,8 @@ import yaml
 
 from tests.helpers import SSO, chart_values, planned, schemas
 
+pytestmark = pytest.mark.sweep
+
 # Maps whose keys are Argo CD's own settings, which the chart passes on.
 PASSED_ON = {"configs.cm.oidc.config", "configs.params.server.insecure"}
 # Read by the redis-ha chart, to which Argo CD's passes all of that section.

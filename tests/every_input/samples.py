@@ -60,8 +60,8 @@ _GROUP = "/*_node_groups/x"
 CONTEXTS = {
     "/create_main_node_group": {"ami_type": BASE["ami_type"], "create_main_node_group": False},
     "/eks_main_* /node_labels /node_taints /node_*bootstrap* /ami_* /custom_ami_id /gold_image_* "
-    "/eks_node_tags /ssh /dataplane_wait_duration /container_subnet_ids /enable_eks_pod_identities "
-    "/subnet_lookup_overrides/container": _MAIN,
+    "/image_revision /eks_node_tags /ssh /dataplane_wait_duration /container_subnet_ids "
+    "/enable_eks_pod_identities /subnet_lookup_overrides/container": _MAIN,
     "/eks_main_nodes_desired_size": {"eks_main_nodes_max_size": 9},
     "/gold_image_owners /gold_image_name_pattern": {"gold_image_date": "2026-11"},
     "/node_security_group_*": {"create_node_security_group": True},
@@ -128,7 +128,7 @@ VALUES = {
     "tags *_tags labels node_labels": {"sample": "value"},
     "/ado /env /program_office /cluster_custom_name name *_role_name key_name ec2_ssh_key "
     "launch_template_name namespace service_account user_name description key value path revision "
-    "filename okta_*_id okta_client_secret* load_balancer_log_bucket": "sample",
+    "image_revision filename okta_*_id okta_client_secret* load_balancer_log_bucket": "sample",
     "namespaces kubernetes_groups": ["sample"],
     "eks_version kubernetes_version": "1.35",
     "iam_role_path": "/sample/",

@@ -18,6 +18,8 @@ from tests.every_input import samples
 from tests.every_input.samples import LEAVES, REFUSAL_ONLY, TOGETHER, context_of, row_for
 from tests.every_input.schema import leaves_of, value_at, with_value
 
+pytestmark = pytest.mark.sweep
+
 DEFAULTS = [leaf for leaf in LEAVES if samples.in_a_group(leaf)]
 REFUSED = [leaf for leaf in LEAVES if row_for(leaf, REFUSAL_ONLY)]
 EFFECTIVE = [leaf for leaf in LEAVES if leaf not in REFUSED]

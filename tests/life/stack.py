@@ -4,7 +4,9 @@ import json
 import os
 from pathlib import Path
 
+import boto3
 import yaml
+from botocore.config import Config
 
 from energon.sandbox.aws.control import Control
 from tests.helpers import ROOT
@@ -74,6 +76,11 @@ class Stack:
         if not kubeconfig.exists():
             kubeconfig.write_text(self.outputs()["kubeconfig"])
         return json.loads(self.run("kubectl", *arguments, "--output", "json").stdout)
+
+    def client(self, service):
+        """For changes by hand, behind Pulumi's back."""
+        session = boto3.Session("sandbox", "sandbox", region_name="us-east-1")
+        return session.client(service, endpoint_url=self.sandbox.aws_url, config=Config(proxies={}))
 
     def state_files(self):
         files = (self.sandbox.root / "backend").rglob("*")

@@ -13,6 +13,8 @@ from tests.helpers import BARE, planned
 from tests.properties import stacks
 from tests.properties.limits import name_faults, tag_faults
 
+pytestmark = pytest.mark.sweep
+
 SOAK = os.environ.get("ENERGON_SOAK", "")
 SCALE = int(SOAK) if SOAK.isdecimal() and int(SOAK) > 1 else 20 if SOAK else 1
 

@@ -1,4 +1,4 @@
-"""Hosted zones, certificates, secrets, buckets and log groups."""
+"""Hosted zones, certificates, secrets, buckets, log groups and parameters."""
 
 from functools import cache
 from unittest.mock import patch
@@ -22,6 +22,10 @@ def seed_services(backends: Backends, account: Account) -> None:
         )
     for name in account.buckets:
         backends.of("s3").create_bucket(name, account.region)
+    for name, value in account.parameters.items():
+        backends.of("ssm").put_parameter(
+            name, "", value, "String", None, None, False, [], "text", None, None
+        )
     for name in account.log_groups:
         backends.of("logs").create_log_group(name, {})
 

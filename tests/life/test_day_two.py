@@ -1,0 +1,112 @@
+"""Changes to a live cluster, on the real engine and provider."""
+
+import json
+
+import pytest
+
+from energon.sandbox import Sandbox
+from tests.helpers import BARE, BASE, account
+from tests.life.stack import Stack, write_project, write_stack
+
+pytestmark = pytest.mark.sandbox
+
+KEYS = BASE | BARE | {"eks_version": "1.35", "self_managed_node_groups": {"own": {}}}
+
+
+@pytest.fixture
+def stack(tmp_path):
+    with Sandbox(write_project(tmp_path, dev=KEYS), account(**KEYS)) as sandbox:
+        stack = Stack(sandbox)
+        stack.up()
+        yield stack
+
+
+def configure(stack, **keys):
+    write_stack(stack.sandbox.workdir, "dev", KEYS | keys)
+
+
+def sizes(stack):
+    groups = stack.client("autoscaling").describe_auto_scaling_groups()["AutoScalingGroups"]
+    return {group["AutoScalingGroupName"]: group["DesiredCapacity"] for group in groups}
+
+
+def made_by(stack, action):
+    before = len(stack.aws.calls())
+    action()
+    return [call.operation for call in stack.aws.calls()[before:]]
+
+
+def test_sizes_images_and_operators_cause_no_churn(stack):
+    own, main = sorted(sizes(stack))
+    for name, size in ((own, 2), (main, 5)):
+        stack.client("autoscaling").set_desired_capacity(
+            AutoScalingGroupName=name, DesiredCapacity=size
+        )
+    stack.client("ec2").create_subnet(
+        VpcId=stack.outputs()["vpc_id"],
+        CidrBlock="10.42.200.0/24",
+        AvailabilityZone="us-east-1a",
+        TagSpecifications=[
+            {
+                "ResourceType": "subnet",
+                "Tags": [{"Key": "Name", "Value": "batcave-east-dev-private-new"}],
+            }
+        ],
+    )
+    assert stack.changes() == []
+
+    # A new range leaves a size that is inside it, and moves one that is not.
+    configure(stack, eks_main_nodes_max_size=9, self_managed_node_groups={"own": {"min_size": 3}})
+    stack.up()
+    assert sizes(stack) == {own: 3, main: 5}
+    assert "keeps its own" in stack.printed
+
+    configure(stack, eks_main_nodes_min_size=7, eks_main_nodes_max_size=9)
+    stack.up()
+    assert sizes(stack) == {own: 3, main: 7}
+
+    edited = {
+        "eks_main_nodes_min_size": 7,
+        "eks_main_nodes_desired_size": 8,
+        "eks_main_nodes_max_size": 9,
+        "self_managed_node_groups": {"own": {"desired_size": 1}},
+    }
+    configure(stack, **edited)
+    stack.up()
+    assert sizes(stack) == {own: 1, main: 8}
+    assert stack.changes() == []
+
+    # Another operator, through a role: only the kubeconfig differs.
+    configure(stack, **edited, kubeconfig_role_arn=account().caller_arn)
+    assert [(name, op) for name, op, _ in stack.changes()] == [
+        ("main-kubernetes/platform", "update")
+    ]
+
+
+def test_an_upgrade_goes_in_order_and_a_group_is_replaced_new_before_old(stack):
+    configure(stack, eks_version="1.37")
+    assert "skips a version" in json.dumps(stack.pulumi("preview", check=False).stdout)
+
+    configure(stack, eks_version="1.36")
+    calls = made_by(stack, stack.up)
+    order = ["UpdateClusterVersion", "UpdateAddon", "UpdateNodegroupVersion"]
+    assert sorted(order, key=calls.index) == order
+    assert "UpdateAddon" in calls[calls.index("UpdateNodegroupVersion") :]
+    assert calls.index("StartInstanceRefresh") > calls.index("UpdateAddon")
+    assert not [call for call in calls if call.startswith("Delete")]
+
+    configure(stack, eks_version="1.36", eks_main_node_instance_types=["m6i.large"])
+    calls = made_by(stack, stack.up)
+    assert calls.index("CreateNodegroup") < calls.index("DeleteNodegroup")
+    assert stack.changes() == []
+
+    configure(
+        stack,
+        eks_version="1.36",
+        authentication_mode="API_AND_CONFIG_MAP",
+        availability_zones=["us-east-1a", "us-east-1b"],
+    )
+    refusal = stack.pulumi("preview", check=False).stdout
+    assert "cannot go back" in refusal
+    assert "would move the control plane" in refusal
+    stack.assert_destroys_cleanly()

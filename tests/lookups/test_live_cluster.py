@@ -1,0 +1,130 @@
+"""What a live cluster keeps, and which changes it can take."""
+
+import json
+
+import pytest
+
+from energon.lookups.sizes import LiveSize, size_of
+from tests.helpers import BARE, OURS, account, by_key, config, planned, refused
+
+CHOICES = "/energon/demo-dev/choices"
+GOLD = {"gold_image_date": "2026-11"}
+
+
+def after(first, before, **changes):
+    """The account once a plan has been deployed, and something else has changed."""
+    record = {CHOICES: first.one("Parameter", "choices").inputs["insecureValue"]}
+    return type(before)(
+        **before.model_dump() | {"parameters": record, "clusters": [OURS]} | changes
+    )
+
+
+def inputs(plan):
+    return {resource.urn: resource.inputs for resource in plan.resources}
+
+
+def test_a_newer_gold_image_is_a_warning_until_it_is_asked_for():
+    before = account(**GOLD)
+    first, old = planned(before, **GOLD), before.images[0].model_dump()
+    new = old | {"id": "ami-0fffffffffffffff1", "created": "2026-11-28T00:00:00.000Z"}
+    later = after(first, before, images=[old, new])
+
+    second = planned(later, **GOLD)
+    assert inputs(second) == inputs(first)
+    assert "is newer" in by_key(second.warnings)["image_revision"]
+
+    taken = planned(later, **GOLD, image_revision="2026-12-01")
+    assert taken.one("LaunchTemplate").inputs["imageId"] == new["id"]
+    assert taken.one("EC2NodeClass").inputs["spec"]["amiSelectorTerms"] == [{"id": new["id"]}]
+    assert (
+        "is gone"
+        in by_key(planned(after(first, before, images=[new]), **GOLD).warnings)["image_revision"]
+    )
+
+
+def test_a_newer_stock_image_changes_no_release_version():
+    before = account(**BARE)
+    first = planned(before, **BARE)
+    path = "/aws/service/eks/optimized-ami/1.36/amazon-linux-2023/x86_64/standard/recommended"
+    image = {"id": "ami-0fffffffffffffff1", "name": "amazon-eks-node-newer", "owner": "amazon"}
+    later = after(first, before, images=[image])
+    later.parameters.update(
+        {f"{path}/image_id": image["id"], f"{path}/release_version": "1.36.9-1"}
+    )
+    assert inputs(planned(later, **BARE)) == inputs(first)
+    assert (
+        planned(later, **BARE, image_revision="2").one("NodeGroup").inputs["releaseVersion"]
+        == "1.36.9-1"
+    )
+
+
+def test_a_subnet_that_starts_to_match_is_a_warning():
+    before = account()
+    first, vpc = planned(before), before.vpcs[0].model_dump()
+    more = vpc["subnets"][0] | {"id": "subnet-0fffffffffffffff1"}
+    second = planned(after(first, before, vpcs=[vpc | {"subnets": [*vpc["subnets"], more]}]))
+    assert inputs(second) == inputs(first)
+    assert more["id"] in by_key(second.warnings)["subnet_lookup_overrides.private"]
+
+
+def test_an_addon_keeps_its_version_until_the_upgrade():
+    before = account(**BARE)
+    first = planned(before, **BARE)
+    later = after(first, before)
+    default = first.one("Addon", "coredns").inputs["addonVersion"]
+    later.parameters[CHOICES] = later.parameters[CHOICES].replace(default, "v1.13.0-eksbuild.1")
+    assert (
+        planned(later, **BARE).one("Addon", "coredns").inputs["addonVersion"]
+        == "v1.13.0-eksbuild.1"
+    )
+    upgraded = planned(later, **BARE, eks_version="1.37")
+    assert upgraded.one("Addon", "coredns").inputs["addonVersion"] == "v1.15.0-eksbuild.1"
+
+
+def test_the_stored_choices_keep_their_names():
+    choices = json.loads(planned(**BARE).one("Parameter", "choices").inputs["insecureValue"])
+    assert sorted(choices) == [
+        *("addon-0d907e93", "addon-2a93b3f9", "addon-550bcd10", "addon-a6aa41b4", "addon-bcde70ce"),
+        *("image-945205da", "subnets-20f83850", "subnets-bc766146"),
+    ]
+
+
+def test_a_damaged_record_is_named():
+    assert (
+        CHOICES in refused(account({"parameters": {CHOICES: "[1"}}), **BARE)["cluster_custom_name"]
+    )
+
+
+@pytest.mark.parametrize(("version", "words"), [("1.36", "Go to 1.35 first"), ("1.33", "older")])
+def test_the_version_moves_up_one_at_a_time(version, words):
+    live = account({"clusters": [OURS | {"version": "1.34"}]})
+    assert words in refused(live, **BARE, eks_version=version)["eks_version"]
+
+
+def test_the_upgrade_may_not_outrun_the_running_karpenter():
+    def running(version):
+        record = {"/energon/demo-dev/karpenter-version": version}
+        return account({"clusters": [OURS | {"version": "1.35"}], "parameters": record})
+
+    assert "1.9.0 in the cluster" in refused(running("1.9.0"))["kp_chart_version"]
+    assert planned(running("1.9.0"), eks_version="1.35")
+    assert planned(running("1.13.0"))
+
+
+@pytest.mark.parametrize(
+    ("keys", "mark", "desired", "is_left_alone"),
+    [
+        ({}, "nodes-main:", 5, True),
+        ({"eks_main_nodes_min_size": 4}, "nodes-main:", 5, False),
+        ({"eks_main_nodes_min_size": 6}, "nodes-main:", 6, False),
+        ({"eks_main_nodes_max_size": 4}, "nodes-main:", 4, False),
+        ({"eks_main_nodes_desired_size": 4}, "nodes-main:4", 5, True),
+        ({"eks_main_nodes_desired_size": 4}, "nodes-main:3", 4, False),
+        ({}, "nodes-main:4", 5, True),
+    ],
+)
+def test_the_live_size_is_kept_within_the_range_unless_it_was_edited(
+    keys, mark, desired, is_left_alone
+):
+    size = size_of(config(**keys).main_group, LiveSize(3, 5, 6, mark))
+    assert (size.desired, size.is_left_alone) == (desired, is_left_alone)
