@@ -1,0 +1,120 @@
+"""Providers' properties, in the words of the stack config."""
+
+from collections.abc import Iterable, Mapping
+
+from energon.automation.irreplaceable import CLUSTER, FILE_SYSTEM
+from energon.automation.steps import Step, is_under
+
+_CLUSTER = {
+    "name": "cluster_custom_name",
+    "version": "eks_version",
+    "roleArn": "its IAM role",
+    "kubernetesNetworkConfig.serviceIpv4Cidr": "service_ipv4_cidr",
+    "kubernetesNetworkConfig.ipFamily": "ip_family",
+    "kubernetesNetworkConfig.elasticLoadBalancing": "compute_config",
+    "computeConfig": "compute_config",
+    "storageConfig": "compute_config",
+    "remoteNetworkConfig": "remote_network_config",
+    "vpcConfig.subnetIds": "its subnets",
+    "vpcConfig.securityGroupIds": "its security groups",
+    "vpcConfig.endpointPrivateAccess": "endpoint_private_access",
+    "vpcConfig.endpointPublicAccess": "endpoint_public_access",
+    "vpcConfig.publicAccessCidrs": "endpoint_public_access_cidrs",
+    "accessConfig.authenticationMode": "authentication_mode",
+    "encryptionConfig": "its secrets key",
+    "enabledClusterLogTypes": "enabled_log_types",
+    "upgradePolicy": "upgrade_policy",
+    "zonalShiftConfig": "zonal_shift_config",
+    "deletionProtection": "deletion_protection",
+}
+_FILE_SYSTEM = {
+    "availabilityZoneName": "efs_availability_zone_name",
+    "encrypted": "efs_encryption_enabled",
+    "kmsKeyId": "its key",
+    "performanceMode": "efs_performance_mode",
+    "throughputMode": "efs_throughput_mode",
+    "provisionedThroughputInMibps": "efs_provisioned_throughput_in_mibps",
+    "lifecyclePolicies": "its lifecycle policy",
+    "protection": "efs_protection_replication_overwrite",
+}
+# The key differs by kind of group, and may come from the defaults, so these name the thing.
+_NODES = {
+    "tagSpecifications": "its tags",
+    "userData": "its user data",
+    "imageId": "its image",
+    "releaseVersion": "its image",
+    "amiType": "its image type",
+    "version": "its Kubernetes version",
+    "blockDeviceMappings": "its disks",
+    "vpcSecurityGroupIds": "its security groups",
+    "keyName": "its SSH key",
+    "metadataOptions": "its metadata options",
+    "monitoring": "its monitoring",
+    "instanceType": "its instance types",
+    "instanceTypes": "its instance types",
+    "mixedInstancesPolicy": "its mixed instances policy",
+    "capacityType": "its capacity type",
+    "iamInstanceProfile": "its IAM role",
+    "nodeRoleArn": "its IAM role",
+    "subnetIds": "its subnets",
+    "vpcZoneIdentifiers": "its subnets",
+    "launchTemplate": "its launch template",
+    "clusterName": "its cluster",
+    "name": "its name",
+    "namePrefix": "its name",
+    "nodeGroupNamePrefix": "its name or kind of image",
+    "labels": "its labels",
+    "taints": "its taints",
+    "scalingConfig": "its size",
+    "minSize": "its size",
+    "maxSize": "its size",
+    "desiredCapacity": "its size",
+}
+_POOL = {
+    "spec.amiFamily": "its image",
+    "spec.amiSelectorTerms": "its image",
+    "spec.subnetSelectorTerms": "its subnets",
+    "spec.securityGroupSelectorTerms": "its security groups",
+    "spec.instanceProfile": "its IAM role",
+    "spec.blockDeviceMappings": "its disks",
+    "spec.userData": "its user data",
+    "spec.kubelet": "its kubelet settings",
+    "spec.tags": "its tags",
+    "spec.template.metadata": "its labels",
+    "spec.template.spec.taints": "its taints",
+    "spec.template.spec.expireAfter": "its expire_after",
+    "spec.template.spec.requirements": "its requirements",
+    "spec": "its settings",
+}
+_ANY = {"tags": "its tags", "tagsAll": "its tags", "bucket": "its name"}
+_BY_KIND = dict.fromkeys(("LaunchTemplate", "NodeGroup", "Group"), _NODES)
+_BY_KIND |= dict.fromkeys(("EC2NodeClass", "NodePool"), _POOL)
+# Results of a change, which a provider may list beside its cause.
+_DERIVED = ("latestVersion", "defaultVersion")
+
+
+def causes_of(step: Step, *only: str) -> list[str]:
+    """What changed in it. With `only`, just under those properties."""
+    words = _words(step) | _ANY
+    return [
+        next((word for key, word in words.items() if is_under(path, key)), top)
+        for top in step.properties
+        for path in step.paths
+        if is_under(path, top) and top not in _DERIVED
+        if not only or any(is_under(path, prefix) for prefix in only)
+    ]
+
+
+def because(causes: Iterable[str]) -> str:
+    """The end of a sentence."""
+    distinct = list(dict.fromkeys(causes))
+    if not distinct:
+        return "."
+    *others, last = distinct
+    return f", because {', '.join(others) + ' and ' if others else ''}{last} changed."
+
+
+def _words(step: Step) -> dict[str, str]:
+    # Config keys say nothing about a cluster or file system that the user declared.
+    ours: Mapping[str, dict[str, str]] = {CLUSTER: _CLUSTER, FILE_SYSTEM: _FILE_SYSTEM}
+    return (step.part and ours.get(step.type)) or _BY_KIND.get(step.kind, {})

@@ -1,0 +1,87 @@
+"""The change report: what an update would do, and what that means."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from pulumi import automation as auto
+
+from energon.automation.irreplaceable import IRREPLACEABLE
+from energon.automation.meaning import Meanings
+from energon.automation.stacks import explained, open_stack
+from energon.automation.steps import Action, steps_of
+
+_GRAVEST_FIRST: list[Action] = ["delete", "replace", "update", "import", "create"]
+
+
+@dataclass(frozen=True)
+class Change:
+    urn: str
+    type: str
+    name: str
+    action: Action
+    properties: tuple[str, ...]
+    """The names of those that differ, never their values."""
+    meaning: str | None
+    allow: str | None
+    """If this loses a cluster or a data store, the `STACK:NAME` that permits it."""
+
+
+@dataclass(frozen=True)
+class ChangeReport:
+    stack: str
+    changes: tuple[Change, ...]
+    warnings: tuple[str, ...] = ()
+    holds_data: bool = False
+    """Whether the stack already has a cluster or a data store."""
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return dict(Counter(change.action for change in self.changes))
+
+    def as_json(self) -> dict[str, Any]:
+        changes = [asdict(change) for change in self.changes]
+        return {"counts": self.counts, "changes": changes, "warnings": list(self.warnings)}
+
+
+def preview(
+    stack: str | auto.Stack, folder: Path | None = None, *, save_plan: Path | None = None
+) -> ChangeReport:
+    """Runs a real preview. Raises `AutomationError` if that fails."""
+    if isinstance(stack, str):
+        stack = open_stack(stack, folder)
+    events: list[auto.EngineEvent] = []
+    with explained(stack):
+        plan = str(save_plan) if save_plan else None
+        stack.preview(on_event=events.append, color="never", plan=plan)
+    return report_of(stack.name, events)
+
+
+def report_of(stack: str, events: Sequence[auto.EngineEvent]) -> ChangeReport:
+    steps = steps_of(events)
+    meanings = Meanings(steps)
+    stores = [step for step in steps if step.type in IRREPLACEABLE and step.action != "create"]
+    names = Counter(step.name for step in stores)
+    # Two types may share a name, and one flag must never permit both.
+    allow = {
+        step.urn: f"{stack}:{step.name if names[step.name] == 1 else step.urn}"
+        for step in stores
+        if step.action in ("replace", "delete")
+    }
+    changes = [
+        Change(s.urn, s.type, s.name, s.action, s.properties, meanings.of(s), allow.get(s.urn))
+        for s in steps
+        if s.action != "same" and not s.is_component
+        if not (s.type.startswith("pulumi:providers:") and s.name.startswith("default"))
+    ]
+    changes.sort(key=lambda c: (not c.allow, _GRAVEST_FIRST.index(c.action), c.name, c.type))
+    diagnostics = (event.diagnostic_event for event in events)
+    warnings = {
+        re.sub(r"^warning: ", "", each.message.strip())
+        for each in diagnostics
+        if each and each.severity == "warning"
+    }
+    return ChangeReport(stack, tuple(changes), tuple(sorted(warnings)), bool(stores))

@@ -1,0 +1,92 @@
+"""A preview's events, as one step for each resource."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pulumi.automation import EngineEvent, StepEventMetadata
+
+Action = Literal["create", "import", "update", "replace", "delete", "same"]
+
+# Of a resource's several steps, the earliest here says what happens to it. A lone
+# `delete-replaced` finishes a replacement that an earlier update began.
+_ACTIONS: dict[str, Action] = {
+    "replace": "replace",
+    "create-replacement": "replace",
+    "import-replacement": "replace",
+    "read-replacement": "replace",
+    "delete": "delete",
+    "delete-replaced": "delete",
+    "create": "create",
+    "import": "import",
+    "update": "update",
+    "same": "same",
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    urn: str
+    type: str
+    action: Action
+    is_component: bool
+    paths: tuple[str, ...]
+    """The properties that differ. For a replacement, only those that force it."""
+    old: Mapping[str, Any] = field(repr=False)
+    new: Mapping[str, Any] = field(repr=False)
+
+    @property
+    def name(self) -> str:
+        return self.urn.split("::", 3)[3]
+
+    @property
+    def kind(self) -> str:
+        return self.type.rpartition(":")[2]
+
+    @property
+    def part(self) -> str:
+        """The kind of Energon's part that holds it, or nothing for the user's own resource."""
+        found = re.search(r"energon:parts:(\w+)\$", self.urn.split("::", 3)[2])
+        return found[1] if found else ""
+
+    @property
+    def properties(self) -> tuple[str, ...]:
+        """Top-level names only: the keys inside a secret are secret too."""
+        return tuple(sorted({re.split(r"[.\[]", path)[0] for path in self.paths} - {""}))
+
+    def touches(self, *prefixes: str) -> bool:
+        return any(is_under(path, prefix) for path in self.paths for prefix in prefixes)
+
+
+def is_under(path: str, prefix: str) -> bool:
+    return path == prefix or path.startswith((f"{prefix}.", f"{prefix}["))
+
+
+def steps_of(events: Iterable[EngineEvent]) -> list[Step]:
+    by_urn: dict[str, list[StepEventMetadata]] = {}
+    for event in events:
+        if event.resource_pre_event and (each := event.resource_pre_event.metadata).op in _ACTIONS:
+            by_urn.setdefault(each.urn, []).append(each)
+    rank = list(_ACTIONS).index
+    return [_step(sorted(each, key=lambda one: rank(one.op))) for each in by_urn.values()]
+
+
+def _step(parts: list[StepEventMetadata]) -> Step:
+    first = parts[0]
+    action, state = _ACTIONS[first.op], first.new or first.old
+    diff = {path: how for part in parts for path, how in (part.detailed_diff or {}).items()}
+    if action == "replace":
+        forcing = [path for path, how in diff.items() if how.diff_kind.endswith("replace")]
+        paths = forcing or first.keys
+    else:
+        paths = (list(diff) or first.diffs) if action == "update" else None
+    return Step(
+        first.urn,
+        first.type,
+        action,
+        is_component=not (state and state.custom),
+        paths=tuple(sorted(paths or [])),
+        old=(first.old and first.old.inputs) or {},
+        new=(first.new and first.new.inputs) or {},
+    )

@@ -1,0 +1,114 @@
+"""Updates one stack, and never loses a cluster or a data store that was not named."""
+
+import re
+import shlex
+import tempfile
+from collections.abc import Callable, Collection
+from pathlib import Path
+from threading import Event
+
+from pulumi import automation as auto
+
+from energon.automation.errors import AutomationError, Guarded, StackLocked
+from energon.automation.repair import lock_advice, pending_advice
+from energon.automation.report import ChangeReport, preview
+from energon.automation.stacks import explained, state_of
+
+_OFF_PLAN = re.compile(
+    r"error: (.*(?:violates plan|not allowed by the plan|expected resource operations for))"
+)
+_ATTEMPTS = 3
+_DONE = {
+    "create": "created",
+    "create-replacement": "created the replacement of",
+    "update": "updated",
+    "delete": "deleted",
+    "delete-replaced": "deleted the old",
+    "import": "imported",
+}
+_BEGUN = {"create": "creating", "create-replacement": "replacing", "update": "updating"}
+_BEGUN |= {"delete": "deleting", "delete-replaced": "deleting the old", "import": "importing"}
+
+
+def check_allowed(report: ChangeReport, allow: Collection[str]) -> None:
+    losses = [change for change in report.changes if change.allow and change.allow not in allow]
+    if losses:
+        flags = " ".join(f"--allow {shlex.quote(str(change.allow))}" for change in losses)
+        lines = [f"Stack {report.stack} would lose a cluster or data:"]
+        lines += [f"  {change.meaning}" for change in losses]
+        raise Guarded("\n".join([*lines, f"If you mean it, add: {flags}"]))
+
+
+def check_settled(stack: auto.Stack) -> None:
+    """Pulumi would carry on past a killed update, and create its resources a second time."""
+    with explained(stack):
+        state = state_of(stack)
+        pending = pending_advice(stack.name, state)
+        if not pending:
+            return
+        # A running update has pending operations too. Pulumi Cloud says so when asked, and other
+        # backends when something wants the lock.
+        name = stack.name.rpartition("/")[2]
+        running = (each.name for each in stack.workspace.list_stacks() if each.update_in_progress)
+        if any(each.rpartition("/")[2] == name for each in running):
+            raise StackLocked(f"{lock_advice(stack.name, '')}\n{pending}")
+        root = [each["urn"] for each in state.get("resources", []) if not each.get("parent")]
+        stack.preview_refresh(target=root[:1], color="never")
+    raise Guarded(pending)
+
+
+def update(
+    stack: auto.Stack,
+    allow: Collection[str],
+    *,
+    use_plan: bool,
+    stop: Event,
+    say: Callable[[str], None],
+    on_report: Callable[[ChangeReport], None],
+) -> None:
+    """Previews afresh, and has the engine refuse any step that this preview did not show.
+
+    Some steps show only once others are done, so a refusal leads to another preview.
+    """
+    refused: list[str] = []
+    for _ in range(_ATTEMPTS):
+        with tempfile.TemporaryDirectory(prefix="energon-") as folder:
+            plan = Path(folder) / "plan.json"
+            say("previewing again")
+            report = preview(stack, save_plan=plan if use_plan else None)
+            on_report(report)
+            check_allowed(report, allow)
+            if stop.is_set():
+                raise AutomationError(f"Stack {stack.name} was interrupted.")
+            say("updating")
+            refused = _up(stack, plan if use_plan and report.holds_data else None, say)
+        if not refused:
+            return
+    lines = [f"The update of stack {stack.name} kept departing from its preview, and was stopped:"]
+    lines += [f"  {each}" for each in refused]
+    advice = "Make the program give the same inputs on every run, or add --no-update-plan."
+    raise Guarded("\n".join([*lines, advice]))
+
+
+def _up(stack: auto.Stack, plan: Path | None, say: Callable[[str], None]) -> list[str]:
+    """Returns the engine's objections, if the update departed from the plan."""
+
+    def follow(event: auto.EngineEvent) -> None:
+        for step, words in ((event.resource_pre_event, _BEGUN), (event.res_outputs_event, _DONE)):
+            if step and (each := step.metadata).op in words:
+                state = each.new or each.old
+                if state and state.custom and not each.type.startswith("pulumi:"):
+                    kind, name = each.type.rpartition(":")[2], each.urn.split("::", 3)[3]
+                    say(f"{words[each.op]} {kind} {name}")
+
+    with explained(stack):
+        try:
+            stack.up(
+                plan=str(plan) if plan else None, on_event=follow, color="never", show_secrets=False
+            )
+        except auto.CommandError as error:
+            # What follows "violates plan" is left out: it quotes values, secret ones too.
+            if refused := _OFF_PLAN.findall(str(error)):
+                return sorted(set(refused))
+            raise
+    return []

@@ -1,0 +1,78 @@
+"""A rollout's change reports as text: for a terminal, and as Markdown for a pull request."""
+
+import re
+
+from energon.automation.report import Change, ChangeReport
+from energon.automation.rollouts import RolloutResult, StackResult
+
+# Keeps a fleet's report within what a pull request's comment holds.
+_MOST_ROWS = 100
+
+
+def printable(text: str) -> str:
+    """Without the control characters that would steer a terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+
+
+def as_text(result: RolloutResult) -> str:
+    lines: list[str] = []
+    for each in result.stacks:
+        if report := each.report:
+            lines.append(f"{each.stack}: {_summary(report)}")
+            lines += [f"  {meaning}" for meaning in _meanings(report)]
+            lines += [f"  Warning: {warning}" for warning in report.warnings]
+            lines += [f"    {_row(change)}" for change in report.changes]
+            lines.append("")
+    return printable("\n".join(lines))
+
+
+def as_markdown(result: RolloutResult) -> str:
+    return "\n\n".join(block for each in result.stacks for block in _blocks(each) if block) + "\n"
+
+
+def _blocks(result: StackResult) -> list[str]:
+    report = result.report
+    blocks = [f"### {_escaped(result.stack)}: {result.outcome}"]
+    if result.error:
+        # An indented block, which nothing inside it can close.
+        blocks.append("\n".join(f"    {x}" for x in printable(str(result.error)).splitlines()))
+    if not report:
+        return blocks
+    points = [_escaped(meaning) for meaning in _meanings(report)]
+    points += [f"**Warning:** {_escaped(warning)}" for warning in report.warnings]
+    blocks += [_summary(report), "\n".join(f"- {point}" for point in points)]
+    if report.changes:
+        rows = ["| Action | Type | Name | Properties |", "|---|---|---|---|"]
+        for change in report.changes[:_MOST_ROWS]:
+            cells = (change.action, _kind(change), change.name, ", ".join(change.properties))
+            rows.append(f"| {' | '.join(map(_escaped, cells))} |")
+        rest = len(report.changes) - _MOST_ROWS
+        blocks += ["<details><summary>Resources</summary>", "\n".join(rows)]
+        blocks += [f"And {rest} more." if rest > 0 else "", "</details>"]
+    return blocks
+
+
+def _escaped(text: str) -> str:
+    line = " ".join(printable(text).split())
+    # An underscore inside a word is plain text, and config keys are full of them.
+    line = re.sub(r"[\\`*\[\]<>|~&#$!]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", line)
+    # GitHub notifies a mention even if it is escaped, but not across a word joiner.
+    return line.replace("@", "@&#8288;")
+
+
+def _summary(report: ChangeReport) -> str:
+    counts = [f"{count} to {action}" for action, count in report.counts.items()]
+    return f"{', '.join(counts)}." if counts else "No changes."
+
+
+def _meanings(report: ChangeReport) -> list[str]:
+    return list(dict.fromkeys(change.meaning for change in report.changes if change.meaning))
+
+
+def _kind(change: Change) -> str:
+    return change.type.rpartition(":")[2]
+
+
+def _row(change: Change) -> str:
+    properties = f" ({', '.join(change.properties)})" if change.properties else ""
+    return f"{change.action:<7} {_kind(change)} {change.name}{properties}"

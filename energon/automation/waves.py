@@ -1,0 +1,44 @@
+"""The order of a rollout."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from pulumi import automation as auto
+
+from energon.automation.errors import StackRefused
+
+Wave = Sequence[str | auto.Stack]
+
+# GitHub Actions makes no more jobs than this from one matrix.
+_LARGEST_MATRIX = 256
+
+
+def names_in(waves: Sequence[Wave]) -> list[list[str]]:
+    """Refuses waves that cannot be what was meant."""
+    if isinstance(waves, str) or any(isinstance(wave, str | auto.Stack) for wave in waves):
+        raise StackRefused('Each wave is a list of stacks, as in [["dev"], ["impl", "perf"]].')
+    names = [[each if isinstance(each, str) else each.name for each in wave] for wave in waves]
+    if not names or not all(wave and all(wave) for wave in names):
+        raise StackRefused("A wave or a stack's name is empty. Write waves as: dev impl,perf prod")
+    for name, count in Counter(name for wave in names for name in wave).items():
+        if count > 1:
+            raise StackRefused(
+                f"Stack {name} is named {count} times. Stacks of different projects need their "
+                "full names: ORGANIZATION/PROJECT/STACK."
+            )
+    return names
+
+
+def matrix(waves: Sequence[Wave]) -> dict[str, Any]:
+    """A CI matrix of all the stacks, and one for each wave. Needs no Pulumi."""
+    each_wave = [
+        [{"stack": name, "wave": number} for name in wave]
+        for number, wave in enumerate(names_in(waves), 1)
+    ]
+    if max(map(len, each_wave)) > _LARGEST_MATRIX:
+        raise StackRefused(f"A CI matrix holds at most {_LARGEST_MATRIX} stacks. Split the wave.")
+    return {
+        "all": {"include": [job for wave in each_wave for job in wave]},
+        "waves": [{"include": wave} for wave in each_wave],
+    }
