@@ -87,8 +87,13 @@ _POOL = {
     "spec": "its settings",
 }
 _ANY = {"tags": "its tags", "tagsAll": "its tags", "bucket": "its name"}
-_BY_KIND = dict.fromkeys(("LaunchTemplate", "NodeGroup", "Group"), _NODES)
-_BY_KIND |= dict.fromkeys(("EC2NodeClass", "NodePool"), _POOL)
+_BY_KIND = {
+    "LaunchTemplate": _NODES,
+    "NodeGroup": _NODES,
+    "Group": _NODES,
+    "EC2NodeClass": _POOL,
+    "NodePool": _POOL,
+}
 # Results of a change, which a provider may list beside its cause.
 _DERIVED = ("latestVersion", "defaultVersion")
 

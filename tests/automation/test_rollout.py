@@ -1,0 +1,103 @@
+"""The order and the limits of a rollout, and what it refuses before it runs Pulumi."""
+
+import json
+import shutil
+import subprocess
+import sys
+import threading
+
+import pytest
+from click.testing import CliRunner
+
+from energon.automation import AutomationError, ChangeReport, rollout, rollouts
+from energon.automation.stacks import explain
+from energon.cli import main
+from tests.helpers import ROOT
+
+
+def energon(*arguments, **options):
+    return CliRunner().invoke(main, ["rollout", *arguments], **options)
+
+
+@pytest.fixture
+def on_update(monkeypatch):
+    """Stands in for Pulumi, where a stack is only its name."""
+    monkeypatch.setattr(rollouts, "open_stack", lambda name, folder: name)
+    monkeypatch.setattr(rollouts, "check_settled", lambda stack: None)
+    monkeypatch.setattr(rollouts, "preview", lambda stack: ChangeReport(stack, ()))
+    return lambda act: monkeypatch.setattr(rollouts, "update", lambda stack, *_, **__: act(stack))
+
+
+def test_a_wave_runs_together_up_to_the_limit(on_update):
+    pair, threads = threading.Barrier(2, timeout=30), set()
+    on_update(lambda stack: (threads.add(threading.get_ident()), pair.wait()))
+    assert rollout([list("abcdef")], parallel=2).status == 0
+    assert len(threads) == 2
+
+
+def test_no_stack_starts_after_a_failure(on_update):
+    def fail_b(stack):
+        if stack == "b":
+            raise AutomationError("no")
+
+    on_update(fail_b)
+    outcomes = [each.outcome for each in rollout([["a", "b", "c"], ["d"]], parallel=1).stacks]
+    assert outcomes == ["updated", "failed", "skipped", "skipped"]
+
+
+def test_declining_updates_nothing(on_update):
+    updated = []
+    on_update(updated.append)
+    assert (rollout([["a"]], confirm=lambda _: False).status, updated) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["dev"], "no terminal"),
+        (["dev,", "prod", "--yes"], "is empty"),
+        (["dev", "impl,dev", "--yes"], "dev is named 2 times"),
+        (["dev", "--yes", "--allow", "main"], "not STACK:NAME"),
+        (["dev", "--yes", "--allow", "prod:main"], "not STACK:NAME"),
+        ([",".join(map(str, range(257))), "--matrix"], "at most 256"),
+    ],
+)
+def test_bad_arguments_are_refused(arguments, cause):
+    result = energon(*arguments, "--json")
+    assert result.exit_code == 2
+    assert cause in result.stderr
+    assert cause in json.loads(result.stdout)["error"]
+
+
+def test_a_missing_cli_is_named(tmp_path):
+    result = energon("dev", "--preview", env={"PATH": str(tmp_path)})
+    assert result.exit_code == 1
+    assert "The Pulumi CLI is not on PATH" in result.stderr
+
+
+def test_a_failure_repeats_only_diagnostics():
+    printed = '\n code: 255\n stdout: {"plaintext": "hunter2"}\n stderr: error: the disk is full'
+    assert str(explain("dev", printed)) == "Pulumi failed on stack dev:\n  error: the disk is full"
+
+
+def test_the_matrix_lists_each_wave():
+    dev, impl, perf = ({"stack": s, "wave": w} for s, w in [("dev", 1), ("impl", 2), ("perf", 2)])
+    (line,) = energon("dev", "impl, perf", "--matrix").stdout.splitlines()
+    assert json.loads(line) == {
+        "all": {"include": [dev, impl, perf]},
+        "waves": [{"include": [dev]}, {"include": [impl, perf]}],
+    }
+
+
+def test_the_command_line_starts_without_the_heavy_libraries():
+    code = "import sys, energon.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"pulumi.automation", "boto3", "rich"} & set(loaded)
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
+def test_the_github_example_passes_actionlint(tmp_path):
+    shutil.copytree(ROOT / "examples/github-actions", tmp_path / ".github/workflows")
+    (tmp_path / ".git").mkdir()
+    result = subprocess.run(["actionlint"], cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
