@@ -1,6 +1,8 @@
-"""S3: tags given at creation, and who may deliver access logs."""
+"""S3: tags given at creation, TLS-only policies, and who may deliver access logs."""
 
+import json
 from fnmatch import fnmatchcase
+from types import SimpleNamespace
 from typing import Any
 from xml.etree import ElementTree
 
@@ -9,6 +11,8 @@ from moto.s3.responses import S3Response
 
 from energon.sandbox.aws.mends.patching import Mend, around
 from energon.sandbox.aws.policies import allowing, covers, listed, trusts
+
+_WITHOUT_TLS = {"Bool": {"aws:SecureTransport": "false"}}
 
 
 @around(S3Response, "_bucket_response_put")
@@ -24,6 +28,19 @@ def _keep_creation_tags(original: Mend, call: Any, *args: Any) -> object:
 @around(S3Backend, "log_incoming_request")
 def _deliver_no_logs(original: Mend, *args: Any) -> None:
     """AWS delivers access logs hours later. moto does so at once, which fills the log bucket."""
+
+
+@around(FakeBucket, "get_permission")
+def _count_as_tls(original: Mend, bucket: Any, *args: Any) -> object:
+    """Loopback stands for AWS's HTTPS endpoint. moto reads no condition, and would deny all."""
+    if bucket.policy is None:
+        return original(bucket, *args)
+    policy = json.loads(bucket.policy)
+    statements = [
+        one for one in listed(policy["Statement"]) if one.get("Condition") != _WITHOUT_TLS
+    ]
+    applicable = json.dumps(policy | {"Statement": statements}).encode()
+    return original(SimpleNamespace(policy=applicable), *args)
 
 
 def _admits_log_delivery(target_bucket: Any, target_prefix: str | None) -> bool:

@@ -1,0 +1,162 @@
+"""What was changed by hand, from a preview of a refresh.
+
+The engine's own verdict is not enough: it counts attributes that only AWS writes, and misses a
+setting that the program left unset. So we compare the provider's last read with a new one.
+"""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pulumi import automation as auto
+
+from energon.automation.attachments import foreign_attachments
+from energon.automation.stacks import explained, open_stack
+
+_SECRET_SIGNATURE = "4dabf18193072939515e22adb298388d"
+_KUBERNETES = "kubernetes:"
+
+# Settings that matter even where the program leaves them unset.
+_WATCHED = {
+    "aws:autoscaling/group:Group": ["suspendedProcesses"],
+    "aws:cloudwatch/eventRule:EventRule": ["state"],
+    "aws:ec2/launchTemplate:LaunchTemplate": ["latestVersion"],
+    "aws:eks/accessEntry:AccessEntry": ["kubernetesGroups", "userName"],
+    "aws:eks/addon:Addon": ["configurationValues", "serviceAccountRoleArn"],
+    "aws:eks/cluster:Cluster": ["computeConfig", "upgradePolicy", "zonalShiftConfig"],
+    "aws:eks/nodeGroup:NodeGroup": ["labels", "taints", "releaseVersion", "updateConfig"],
+    "aws:iam/role:Role": ["maxSessionDuration", "permissionsBoundary"],
+    "aws:kms/key:Key": ["isEnabled"],
+    "kubernetes:helm.sh/v3:Release": ["status.revision"],
+}
+_AUTOSCALED = {
+    "aws:autoscaling/group:Group": "desiredCapacity",
+    "aws:eks/nodeGroup:NodeGroup": "scalingConfig.desiredSize",
+}
+
+
+@dataclass(frozen=True)
+class Difference:
+    property: str
+    change: str
+    """It gives numbers and switches, but no text: what was typed by hand may be a secret."""
+
+
+@dataclass(frozen=True)
+class DriftedResource:
+    urn: str
+    type: str
+    name: str
+    deleted: bool
+    differences: list[Difference]
+
+
+@dataclass(frozen=True)
+class DriftReport:
+    stack: str
+    resources: list[DriftedResource]
+
+    def __str__(self) -> str:
+        if not self.resources:
+            return f"Stack {self.stack} has no drift."
+        lines = [f"Stack {self.stack} has drifted:"]
+        for each in self.resources:
+            lines.append(f"  {'deleted' if each.deleted else 'changed'} {each.name} ({each.type})")
+            lines += [f"    {one.property}: {one.change}" for one in each.differences]
+        return "\n".join(lines)
+
+
+def drift(stack: str, folder: Path | None = None) -> DriftReport:
+    """Compares a stack's state with what exists. Changes neither."""
+    opened = open_stack(stack, folder)
+    steps: list[auto.StepEventMetadata] = []
+
+    def collect(event: auto.EngineEvent) -> None:
+        if event.res_outputs_event:
+            steps.append(event.res_outputs_event.metadata)
+
+    with explained(opened):
+        opened.preview_refresh(on_event=collect, show_secrets=False, color="never")
+    return DriftReport(stack, drifted(steps))
+
+
+def drifted(steps: Sequence[auto.StepEventMetadata]) -> list[DriftedResource]:
+    attached = foreign_attachments(steps)
+    found = []
+    for step in sorted(steps, key=lambda step: step.urn):
+        if not (step.old and step.old.custom):
+            continue
+        differences = list(_differences(step, step.old, step.new)) if step.new else []
+        differences += [Difference(name, f"added {what}") for name, what in attached[step.urn]]
+        if differences or not step.new:
+            name = step.urn.split("::", 3)[3]
+            found.append(DriftedResource(step.urn, step.type, name, not step.new, differences))
+    return found
+
+
+def _differences(
+    step: auto.StepEventMetadata,
+    old: auto.StepEventStateMetadata,
+    new: auto.StepEventStateMetadata,
+) -> Iterator[Difference]:
+    declared, before, after = old.inputs or {}, old.outputs or {}, new.outputs or {}
+    paths = {(key,) for key in declared if not key.startswith("__")}
+    paths |= {tuple(path.split(".")) for path in _WATCHED.get(step.type, [])}
+    autoscaled = _AUTOSCALED.get(step.type)
+    if step.type.startswith(_KUBERNETES):
+        # Controllers write to metadata, so only the labels and annotations that we set count.
+        paths.discard(("metadata",))
+        for kind in ("labels", "annotations"):
+            if not _is_secret(own := _at(declared, ("metadata", kind))):
+                paths |= {("metadata", kind, key) for key in own or {}}
+        if _at(declared, ("spec", "replicas")) is None:
+            autoscaled = "spec.replicas"
+    # Events mask secrets, so only the engine can tell that one has changed.
+    flagged = [*(step.diffs or []), *(step.detailed_diff or {})]
+    for path in sorted(paths):
+        for difference in _compare(".".join(path), _at(before, path), _at(after, path), flagged):
+            if difference.property != autoscaled:
+                yield difference
+
+
+def _compare(path: str, before: Any, after: Any, flagged: list[str]) -> Iterator[Difference]:
+    if _is_secret(before) or _is_secret(after):
+        if any(f"{each}.".startswith((f"{path}.", f"{path}[")) for each in flagged):
+            yield Difference(path, "changed")
+    elif isinstance(before or {}, Mapping) and isinstance(after or {}, Mapping):
+        before, after = before or {}, after or {}
+        for key in sorted({*before, *after}):
+            yield from _compare(f"{path}.{key}", before.get(key), after.get(key), flagged)
+    elif (was := _meaning(before)) != (now := _meaning(after)):
+        if isinstance(before, int | float) and isinstance(after, int | float):
+            yield Difference(path, f"{json.dumps(before)} -> {json.dumps(after)}")
+        else:
+            yield Difference(path, "changed" if was and now else "added" if now else "removed")
+
+
+def _meaning(value: Any) -> str:
+    """Equal for all spellings of a value, and empty for an unset one: AWS reorders and pads."""
+    if isinstance(value, str) and value.lstrip().startswith("{"):
+        with suppress(ValueError):
+            value = json.loads(value)
+    if isinstance(value, Mapping):
+        parts = [f"{key!r}:{text}" for key, item in value.items() if (text := _meaning(item))]
+        return f"{{{','.join(sorted(parts))}}}" if parts else ""
+    if isinstance(value, list):
+        return ",".join(sorted(filter(None, map(_meaning, value))))
+    return repr(value) if value else ""
+
+
+def _at(value: Any, path: Sequence[str]) -> Any:
+    for key in path:
+        if _is_secret(value):
+            break
+        value = value.get(key) if isinstance(value, Mapping) else None
+    return value
+
+
+def _is_secret(value: Any) -> bool:
+    return value == "[secret]" or (isinstance(value, Mapping) and _SECRET_SIGNATURE in value)

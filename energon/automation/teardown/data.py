@@ -1,0 +1,128 @@
+"""Decides which of a cluster's data stays, and with which keys."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from botocore.exceptions import ClientError
+
+from energon.automation.teardown.account import Account, tolerating
+from energon.automation.teardown.report import Leftover
+from energon.automation.teardown.stages import settings_of
+from energon.automation.teardown.state import BUCKET, FILE_SYSTEM, KEY, Resource
+
+_LOGGING = "aws:s3/bucketLogging:BucketLogging"
+_EMPTY_FILE_SYSTEM_BYTES = 6144
+_RETAINED = "its resource has retain_on_delete"
+
+
+@dataclass
+class Verdict:
+    kept: list[Leftover] = field(default_factory=list)
+    settled: set[str] = field(default_factory=set)
+    """URNs to take out of the state: what is kept, and the buckets that are already deleted."""
+
+
+def settle_data(account: Account, resources: Sequence[Resource]) -> Verdict:
+    """Deletes the empty buckets. The rest that is not kept is left for Pulumi to delete."""
+    cluster, verdict = account.cluster, Verdict()
+    users: dict[str, str] = {}
+
+    def keep(kind: str, id_: str, reason: str, key_arn: str | None) -> None:
+        verdict.kept.append(Leftover(kind, id_, cluster.region, reason))
+        users.setdefault(key_arn or "", f"{kind} {id_}")
+
+    def settle(store: Resource) -> None:
+        verdict.settled |= {each.urn for each in (store, *settings_of(store, resources))}
+
+    for kind, id_, key_arn in _disks(account):
+        keep(kind, id_, "holds a workload's data", key_arn)
+
+    for file_system in cluster.of_type(FILE_SYSTEM):
+        if reason := _why_keep_file_system(account, file_system):
+            keep("file system", file_system.id, reason, file_system.outputs.get("kmsKeyId"))
+            settle(file_system)
+
+    logs_to = {r.outputs["bucket"]: r.outputs["targetBucket"] for r in cluster.of_type(_LOGGING)}
+    needed: dict[str | None, str] = {}
+    for bucket in sorted(cluster.of_type(BUCKET), key=lambda each: each.id not in logs_to):
+        if reason := needed.get(bucket.id) or _delete_if_empty(account, bucket):
+            keep("bucket", bucket.id, reason, _key_of(bucket, cluster.members))
+            needed[logs_to.get(bucket.id)] = f"takes the access logs of {bucket.id}"
+        settle(bucket)
+
+    for key in cluster.of_type(KEY):
+        if user := users.get(key.outputs.get("arn", key.id)):
+            aliases = [alias.id for alias in settings_of(key, resources)]
+            name = f"{key.id} ({', '.join(aliases)})" if aliases else key.id
+            verdict.kept.append(Leftover("KMS key", name, cluster.region, f"decrypts {user}"))
+            settle(key)
+    return verdict
+
+
+def _key_of(bucket: Resource, members: Sequence[Resource]) -> str:
+    """From the graph, which still tells after a plain destroy has removed the bucket's settings."""
+    keys = [each for each in members if each.type == KEY and each.urn in bucket.needs]
+    return keys[0].outputs["arn"] if keys else ""
+
+
+def _delete_if_empty(account: Account, bucket: Resource) -> str | None:
+    """Why the bucket stays, if it does.
+
+    Pulumi would strip its settings first, and a log can arrive meanwhile. S3 deletes a bucket with
+    all its settings in one step, or refuses.
+    """
+    if bucket.entry.get("retainOnDelete"):
+        return _RETAINED
+    try:
+        with tolerating("NoSuchBucket"):
+            account.client("s3").delete_bucket(
+                Bucket=bucket.id, ExpectedBucketOwner=account.cluster.account_id
+            )
+    except ClientError as error:
+        if error.response.get("Error", {}).get("Code") != "BucketNotEmpty":
+            raise
+        return "holds objects or old versions"
+    return None
+
+
+def _why_keep_file_system(account: Account, file_system: Resource) -> str | None:
+    if file_system.entry.get("retainOnDelete"):
+        return _RETAINED
+    efs, id_ = account.client("efs"), file_system.id
+    with tolerating("FileSystemNotFound"):
+        (described,) = efs.describe_file_systems(FileSystemId=id_)["FileSystems"]
+        if described["SizeInBytes"]["Value"] > _EMPTY_FILE_SYSTEM_BYTES:
+            return "holds files"
+        if efs.describe_access_points(FileSystemId=id_)["AccessPoints"]:
+            return "holds a volume's access point"
+        # The metered size lags by hours, and this metric by minutes.
+        now = datetime.now(UTC)
+        writes = account.client("cloudwatch").get_metric_statistics(
+            Namespace="AWS/EFS",
+            MetricName="DataWriteIOBytes",
+            Dimensions=[{"Name": "FileSystemId", "Value": id_}],
+            StartTime=now - timedelta(days=1),
+            EndTime=now + timedelta(minutes=5),
+            Period=3600,
+            Statistics=["Sum"],
+        )
+        if any(point["Sum"] for point in writes["Datapoints"]):
+            return "was written to in the last day"
+    return None
+
+
+def _disks(account: Account) -> Iterator[tuple[str, str, str | None]]:
+    """Volumes and snapshots with the cluster's tags, and any others that need one of its keys."""
+    cluster = account.cluster
+    keys = {key.outputs["arn"] for key in cluster.of_type(KEY) if "arn" in key.outputs}
+    volumes = account.listed("ec2", "describe_volumes", "Volumes")
+    snapshots = account.listed("ec2", "describe_snapshots", "Snapshots", OwnerIds=["self"])
+    for kind, id_key, listed in (
+        ("EBS volume", "VolumeId", volumes),
+        ("EBS snapshot", "SnapshotId", snapshots),
+    ):
+        for each in listed:
+            is_ours = cluster.owns(each.get("Tags")) or each.get("KmsKeyId") in keys
+            if is_ours and each["State"] not in ("deleting", "deleted"):
+                yield kind, each[id_key], each.get("KmsKeyId")

@@ -1,0 +1,72 @@
+"""The Pulumi commands of a teardown, and the resources that are left after each."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from pulumi import automation as auto
+
+from energon.automation.errors import AutomationError
+from energon.automation.teardown import state
+from energon.automation.teardown.report import Leftover
+
+
+class Engine:
+    def __init__(self, stack: auto.Stack, say: Callable[[str], None]) -> None:
+        self._stack = stack
+        self._say = say
+        self.name = stack.name
+        self.resources = state.read(stack)
+
+    def destroy(self, stage: str, urns: set[str] | None = None) -> None:
+        """Those resources, or else all."""
+        doomed = {each.urn for each in self.resources} if urns is None else urns
+        if not doomed:
+            return
+        self._say(f"Destroying {stage}: {len(doomed)} resources.")
+        with self._changing():
+            targets = None if urns is None else sorted(urns)
+            self._stack.destroy(
+                target=targets, on_event=self._report, show_secrets=False, color="never"
+            )
+        # The CLI ends an interrupted destroy with status 0.
+        if left := [each for each in self.resources if each.urn in doomed]:
+            raise AutomationError(
+                f"Pulumi stopped with {len(left)} resources to go. Run it again to carry on."
+            )
+
+    def refresh(self) -> None:
+        with self._changing():
+            self._stack.refresh(show_secrets=False, color="never")
+
+    def forget(self, urns: set[str], leftovers: Sequence[Leftover] = ()) -> None:
+        with self._changing():
+            state.forget(self._stack, urns, leftovers)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with _interrupts_deferred():
+            yield
+        self.resources = state.read(self._stack)
+
+    def _report(self, event: auto.EngineEvent) -> None:
+        step = event.resource_pre_event and event.resource_pre_event.metadata
+        if step and step.op == auto.OpType.DELETE and step.old and step.old.custom:
+            self._say(f"  deleting {step.urn.split('::', 3)[3]} ({step.type.rpartition(':')[2]})")
+
+
+@contextmanager
+def _interrupts_deferred() -> Iterator[None]:
+    """Ctrl-C reaches Pulumi too. Were we to exit first, it could not save its state and unlock."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    interrupted = threading.Event()
+    previous = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+        if interrupted.is_set():
+            raise KeyboardInterrupt

@@ -1,0 +1,104 @@
+"""What a cluster's controllers made in AWS, which Pulumi knows nothing of."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from energon.automation.teardown.account import Account, tolerating
+from energon.automation.teardown.report import Leftover
+
+_NOT_ENDED = ["pending", "running", "shutting-down", "stopping", "stopped"]
+_KARPENTER = {"Name": "tag-key", "Values": ["karpenter.sh/nodepool"]}
+
+
+class Footprint:
+    def __init__(self, account: Account, declared: Collection[str]) -> None:
+        """`declared` are the IDs in the state, which are Pulumi's to delete or retain."""
+        self._account = account
+        self._cluster = account.cluster
+        self._declared = declared
+
+    def lingering(self) -> list[str]:
+        instances = [f"instance {each}" for each in self._instances(_KARPENTER)]
+        return instances + [f"load balancer {name}" for name, _ in self._load_balancers()]
+
+    def remove_orphans(self) -> list[str]:
+        """For a cluster that is gone: no controller will, and they hold its security groups."""
+        client = self._account.client
+        if instances := self._instances(_KARPENTER):
+            client("ec2").terminate_instances(InstanceIds=instances)
+        removed = [f"instance {each}" for each in instances]
+        for name, arn in self._load_balancers():
+            if arn:
+                client("elbv2").delete_load_balancer(LoadBalancerArn=arn)
+            else:
+                client("elb").delete_load_balancer(LoadBalancerName=name)
+            removed.append(f"load balancer {name}")
+        return removed
+
+    def remove_leaked_interfaces(self) -> tuple[list[str], list[str]]:
+        """Those that it removed, and those that are still being detached."""
+        removed, detaching = [], []
+        for each in self._account.listed("ec2", "describe_network_interfaces", "NetworkInterfaces"):
+            id_ = each["NetworkInterfaceId"]
+            if not self._is_ours(id_, each.get("TagSet")) or _is_managed(each):
+                continue
+            if each["Status"] == "available":
+                with tolerating("InvalidNetworkInterfaceID.NotFound"):
+                    self._account.client("ec2").delete_network_interface(NetworkInterfaceId=id_)
+                removed.append(id_)
+            elif each.get("Description", "").startswith("aws-K8S-"):
+                detaching.append(id_)
+        return removed, detaching
+
+    def costs(self) -> Iterator[Leftover]:
+        """What is billed, and is not data that we keep."""
+        account, name = self._account, self._cluster.name
+        found = [("instance", each) for each in self._instances()]
+        found += [("load balancer", each) for each, _ in self._load_balancers()]
+        for address in account.client("ec2").describe_addresses()["Addresses"]:
+            if self._is_ours(address.get("AllocationId"), address.get("Tags")):
+                found.append(("Elastic IP", address["PublicIp"]))
+        for prefix in (f"/aws/eks/{name}/", f"/aws/containerinsights/{name}/"):
+            path = "logGroups[].logGroupName"
+            groups = account.listed("logs", "describe_log_groups", path, logGroupNamePrefix=prefix)
+            found += [("log group", each) for each in groups if each not in self._declared]
+        for kind, id_ in found:
+            yield Leftover(kind, id_, self._cluster.region, f"left by cluster {name}", False)
+
+    def _instances(self, *filters: Any) -> list[str]:
+        alive = {"Name": "instance-state-name", "Values": _NOT_ENDED}
+        listed = self._account.listed(
+            "ec2", "describe_instances", "Reservations[].Instances[]", Filters=[alive, *filters]
+        )
+        return [
+            each["InstanceId"]
+            for each in listed
+            if self._is_ours(each["InstanceId"], each.get("Tags")) and not _is_managed(each)
+        ]
+
+    def _load_balancers(self) -> list[tuple[str, str | None]]:
+        """Each name and ARN. A Service with no class gets a Classic one, which has no ARN."""
+        account = self._account
+        current = account.listed("elbv2", "describe_load_balancers", "LoadBalancers")
+        classic = account.listed("elb", "describe_load_balancers", "LoadBalancerDescriptions")
+        found = []
+        for each in (*current, *classic):
+            name, arn = each["LoadBalancerName"], each.get("LoadBalancerArn")
+            # One at a time: a single one that has just gone would fail a batch.
+            with tolerating("LoadBalancerNotFound"):
+                if arn:
+                    tagged = account.client("elbv2").describe_tags(ResourceArns=[arn])
+                else:
+                    tagged = account.client("elb").describe_tags(LoadBalancerNames=[name])
+                tags = [tag for one in tagged["TagDescriptions"] for tag in one.get("Tags", [])]
+                if self._is_ours(arn or name, tags):
+                    found.append((name, arn))
+        return found
+
+    def _is_ours(self, id_: str, tags: Any) -> bool:
+        return id_ not in self._declared and self._cluster.owns(tags)
+
+
+def _is_managed(described: Any) -> bool:
+    """By AWS, as Auto Mode's instances and interfaces are. They go with the cluster."""
+    return bool(described.get("RequesterManaged") or described.get("Operator", {}).get("Managed"))

@@ -1,0 +1,144 @@
+"""The order of a teardown. Each step starts from the state, so a rerun carries on."""
+
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from energon.automation.errors import AutomationError, Guarded
+from energon.automation.repair import pending_advice
+from energon.automation.stacks import explained, open_stack, state_of
+from energon.automation.teardown import guards, stages, state
+from energon.automation.teardown.account import Account, explained_aws
+from energon.automation.teardown.clusters import Cluster, clusters_in
+from energon.automation.teardown.data import settle_data
+from energon.automation.teardown.engine import Engine
+from energon.automation.teardown.footprint import Footprint
+from energon.automation.teardown.report import Leftover, TeardownReport
+
+Progress = Callable[[str], None]
+
+_LONGEST_PAUSE_SECONDS = 15
+_DETACH_SECONDS = 120
+
+
+def destroy(
+    stack: str,
+    folder: Path | None = None,
+    *,
+    confirm: Callable[[str], bool] | None = None,
+    on_progress: Progress = lambda _: None,
+    wait_seconds: float = 1200,
+) -> TeardownReport:
+    """Destroys a stack but for its data. `confirm` gets a summary before anything is touched."""
+    opened = open_stack(stack, folder)
+    try:
+        with explained(opened), explained_aws():
+            _refuse_unfinished_creates(stack, state_of(opened))
+            engine = Engine(opened, on_progress)
+            guards.refuse_protected(stack, engine.resources)
+            accounts = [Account(cluster) for cluster in clusters_in(engine.resources)]
+            gone = [account.cluster for account in accounts if _is_gone(account)]
+            if confirm and engine.resources and not confirm(_summary(engine, accounts, gone)):
+                raise Guarded("Nothing was touched.")
+            leftovers = _tear_down(engine, accounts, gone, on_progress, wait_seconds)
+    except KeyboardInterrupt:
+        raise AutomationError("Interrupted. Run it again to carry on.") from None
+    return TeardownReport(stack, leftovers)
+
+
+def _refuse_unfinished_creates(stack: str, deployment: dict) -> None:
+    """What a killed update was creating may exist, and a destroy would not know of it."""
+    if any(each["type"] == "creating" for each in deployment.get("pending_operations") or []):
+        raise AutomationError(pending_advice(stack, deployment))
+
+
+def _is_gone(account: Account) -> bool:
+    if (live := account.live_cluster()) is None:
+        return True
+    guards.refuse_live(account.cluster, live)
+    return live["status"] == "DELETING"
+
+
+def _summary(engine: Engine, accounts: Sequence[Account], gone: Sequence[Cluster]) -> str:
+    lines = [f"This destroys stack {engine.name}, with {len(engine.resources)} resources."]
+    for cluster in (account.cluster for account in accounts):
+        lines.append(f"  cluster {cluster.name} in {cluster.region}, account {cluster.account_id}")
+        if cluster in gone:
+            lines.append("    It is gone. Its Karpenter instances and load balancers go too.")
+    return "\n".join([*lines, "Buckets, volumes and file systems that hold data are kept."])
+
+
+def _tear_down(
+    engine: Engine,
+    accounts: Sequence[Account],
+    gone: Sequence[Cluster],
+    say: Progress,
+    wait_seconds: float,
+) -> list[Leftover]:
+    declared = {each.id for each in engine.resources}
+    footprints = [Footprint(account, declared) for account in accounts]
+
+    for cluster in gone:
+        if inside := cluster.inside(engine.resources):
+            say(f"Cluster {cluster.name} is gone. Dropping its {len(inside)} objects from state.")
+            engine.forget(inside)
+    if any(cluster.of_type(state.CLUSTER) for cluster in gone):
+        # Some deletes fail on what went with the cluster, such as a tag on its security group.
+        engine.refresh()
+    for account, footprint in zip(accounts, footprints, strict=True):
+        if account.cluster in gone:
+            for orphan in footprint.remove_orphans():
+                say(f"Removed {orphan}, which cluster {account.cluster.name} left behind.")
+
+    engine.destroy("workloads and node pools", stages.workloads(engine.resources))
+    if lingering := _wait(
+        lambda: [x for f in footprints for x in f.lingering()], wait_seconds, say
+    ):
+        raise AutomationError(
+            f"Still there after {wait_seconds:.0f} s: {', '.join(lingering)}.\n"
+            "The teardown stops while their controllers can still remove them. Delete any Ingress, "
+            "Service or NodePool that the stack did not make, or else these, and run it again."
+        )
+
+    def sweep() -> list[str]:
+        waiting = []
+        for footprint in footprints:
+            removed, detaching = footprint.remove_leaked_interfaces()
+            for each in removed:
+                say(f"Removed the leaked network interface {each}.")
+            waiting += [f"network interface {each}" for each in detaching]
+        return waiting
+
+    engine.destroy("controllers and nodes", stages.nodes(engine.resources))
+    _wait(sweep, min(wait_seconds, _DETACH_SECONDS), say)
+    engine.destroy("the control plane and security groups", stages.control_planes(engine.resources))
+
+    leftovers = _set_data_aside(engine, accounts, footprints)
+    engine.destroy("the rest")
+    return leftovers
+
+
+def _set_data_aside(
+    engine: Engine, accounts: Sequence[Account], footprints: Sequence[Footprint]
+) -> list[Leftover]:
+    recorded = state.recorded_leftovers(engine.resources)
+    leftovers = {each for each in recorded if each.is_data or not accounts}
+    settled: set[str] = set()
+    for account, footprint in zip(accounts, footprints, strict=True):
+        leftovers.update(footprint.costs())
+        verdict = settle_data(account, engine.resources)
+        leftovers.update(verdict.kept)
+        settled |= verdict.settled
+    if settled or leftovers - set(recorded):
+        engine.forget(settled, sorted(leftovers))
+    return sorted(leftovers)
+
+
+def _wait(remaining: Callable[[], list[str]], seconds: float, say: Progress) -> list[str]:
+    """What still remains when the time is up."""
+    deadline, pause = time.monotonic() + seconds, 1
+    while (left := remaining()) and (time_left := deadline - time.monotonic()) > 0:
+        say(f"Waiting up to {time_left:.0f} s for {', '.join(left)} to go.")
+        time.sleep(min(pause, time_left))
+        pause = min(pause * 2, _LONGEST_PAUSE_SECONDS)
+    return left

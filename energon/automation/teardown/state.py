@@ -1,0 +1,143 @@
+"""A stack's resources as a graph, and the one way in which teardown edits them."""
+
+import json
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from pulumi import automation as auto
+
+from energon.automation.teardown.report import Leftover
+
+ROOT = "pulumi:pulumi:Stack"
+COMPONENT = "energon:index:EnergonCluster"
+CLUSTER = "aws:eks/cluster:Cluster"
+BUCKET = "aws:s3/bucket:Bucket"
+FILE_SYSTEM = "aws:efs/fileSystem:FileSystem"
+KEY = "aws:kms/key:Key"
+
+_SECRET_SIGNATURE = "4dabf18193072939515e22adb298388d"
+_LEFTOVERS = "energon_leftovers"
+"""An output of the root resource, which goes last. A rerun reads what was kept from it."""
+
+
+@dataclass(frozen=True)
+class Resource:
+    entry: Mapping[str, Any]
+
+    @property
+    def urn(self) -> str:
+        return self.entry["urn"]
+
+    @property
+    def type(self) -> str:
+        return self.entry["type"]
+
+    @property
+    def id(self) -> str:
+        return self.entry.get("id", "")
+
+    @property
+    def name(self) -> str:
+        return self.urn.split("::", 3)[3]
+
+    @property
+    def outputs(self) -> Mapping[str, Any]:
+        return self.entry.get("outputs") or {}
+
+    @property
+    def provider(self) -> str:
+        return self.entry.get("provider", "").rpartition("::")[0]
+
+    @property
+    def needs(self) -> set[str]:
+        by_property = (self.entry.get("propertyDependencies") or {}).values()
+        urns = [urn for urns in by_property for urn in urns or []]
+        urns += self.entry.get("dependencies") or []
+        urns += [self.entry.get("parent"), self.entry.get("deletedWith"), self.provider]
+        return set(filter(None, urns))
+
+    @property
+    def is_in_kubernetes(self) -> bool:
+        return self.type.startswith("kubernetes:") and bool(self.entry.get("custom"))
+
+    def is_in(self, type_: str) -> bool:
+        """Whether it descends from a component of that type."""
+        return type_ in self.urn.split("::")[2].split("$")[:-1]
+
+
+def read(stack: auto.Stack) -> list[Resource]:
+    """With secrets in the clear, because a provider's role may be one. They stay in memory."""
+    deployment = stack.export_stack().deployment or {}
+    return [Resource(_revealed(entry)) for entry in deployment.get("resources") or []]
+
+
+def _revealed(value: Any) -> Any:
+    if isinstance(value, dict):
+        if _SECRET_SIGNATURE in value and "plaintext" in value:
+            return _revealed(json.loads(value["plaintext"]))
+        return {key: _revealed(item) for key, item in value.items()}
+    return [*map(_revealed, value)] if isinstance(value, list) else value
+
+
+def with_needs(resources: Sequence[Resource], chosen: Iterable[Resource]) -> set[str]:
+    urns = {each.urn for each in chosen}
+    # State lists a resource after all that it needs.
+    for resource in reversed(resources):
+        if resource.urn in urns:
+            urns |= resource.needs
+    return urns
+
+
+def with_dependents(resources: Sequence[Resource], chosen: Iterable[Resource]) -> set[str]:
+    urns = {each.urn for each in chosen}
+    for resource in resources:
+        if resource.needs & urns:
+            urns.add(resource.urn)
+    return urns
+
+
+def recorded_leftovers(resources: Sequence[Resource]) -> list[Leftover]:
+    roots = (each for each in resources if each.type == ROOT)
+    return [Leftover(**item) for root in roots for item in root.outputs.get(_LEFTOVERS, [])]
+
+
+def forget(stack: auto.Stack, urns: set[str], leftovers: Sequence[Leftover] = ()) -> None:
+    """Takes resources out of the state without deleting them. Secrets stay encrypted."""
+    exported = json.loads(stack._run_pulumi_cmd_sync(["stack", "export"]).stdout)
+    entries = without(exported["deployment"].get("resources") or [], urns)
+    for entry in entries:
+        if entry["type"] == ROOT and leftovers:
+            entry["outputs"] = entry.get("outputs", {}) | {_LEFTOVERS: [*map(asdict, leftovers)]}
+    exported["deployment"]["resources"] = entries
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "state.json"
+        file.write_text(json.dumps(exported))
+        stack._run_pulumi_cmd_sync(["stack", "import", "--file", str(file)])
+
+
+def without(entries: Sequence[Mapping[str, Any]], urns: set[str]) -> list[dict[str, Any]]:
+    """What needed a dropped resource now needs what that one did, so the order still holds."""
+    inherited: dict[str, list[str]] = {}
+    parents: dict[str, str] = {}
+
+    def bypassing(needed: Iterable[str] | None) -> list[str]:
+        return list(dict.fromkeys(u for urn in needed or [] for u in inherited.get(urn, [urn])))
+
+    remaining = []
+    for entry in map(dict, entries):
+        entry["dependencies"] = bypassing(entry.get("dependencies"))
+        if entry.get("parent") in parents:
+            entry["parent"] = parents[entry["parent"]]
+        if entry["urn"] in urns:
+            inherited[entry["urn"]] = entry["dependencies"]
+            parents[entry["urn"]] = entry.get("parent", "")
+            continue
+        by_property = entry.get("propertyDependencies") or {}
+        entry["propertyDependencies"] = {key: bypassing(by_property[key]) for key in by_property}
+        if entry.get("deletedWith") in urns:
+            del entry["deletedWith"]
+        remaining.append(entry)
+    return remaining

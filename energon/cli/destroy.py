@@ -1,0 +1,39 @@
+"""`energon destroy`."""
+
+import sys
+
+import click
+
+from energon.automation.errors import Guarded
+from energon.cli.operating import reporting_errors
+
+
+@click.command()
+@click.argument("stack")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@click.option(
+    "--wait",
+    type=click.IntRange(0, 86400),
+    default=1200,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long Karpenter's instances and the load balancers may take to go.",
+)
+def destroy(stack: str, yes: bool, wait: int) -> None:
+    """Tear a stack down in order, keep its data, and list what still costs money."""
+    from energon.automation.teardown import destroy as tear_down
+
+    with reporting_errors():
+        report = tear_down(
+            stack,
+            confirm=None if yes else _ask,
+            on_progress=lambda line: click.echo(line, err=True),
+            wait_seconds=wait,
+        )
+    click.echo(str(report))
+
+
+def _ask(summary: str) -> bool:
+    if not sys.stdin.isatty():
+        raise Guarded(f"{summary}\nThere is no terminal to ask on. Pass --yes to go ahead.")
+    return click.confirm(f"{summary}\nGo ahead?", err=True)
