@@ -50,6 +50,19 @@ class Footprint:
                 detaching.append(id_)
         return removed, detaching
 
+    def remove_security_groups(self) -> None:
+        """Those of EKS and the load balancer controller, which stay if they were still in use."""
+        made_by = {"Name": "tag-key", "Values": ["aws:eks:cluster-name", "elbv2.k8s.aws/cluster"]}
+        account = self._account
+        groups = account.listed(
+            "ec2", "describe_security_groups", "SecurityGroups", Filters=[made_by]
+        )
+        for each in groups:
+            if self._is_ours(each["GroupId"], each.get("Tags")):
+                # One that is in use even now is free, and holds up nothing of the stack.
+                with tolerating("DependencyViolation", "InvalidGroup.NotFound"):
+                    account.client("ec2").delete_security_group(GroupId=each["GroupId"])
+
     def costs(self) -> Iterator[Leftover]:
         """What is billed, and is not data that we keep."""
         account, name = self._account, self._cluster.name

@@ -112,6 +112,8 @@ def _tear_down(
     engine.destroy("controllers and nodes", stages.nodes(engine.resources))
     _wait(sweep, min(wait_seconds, _DETACH_SECONDS), say)
     engine.destroy("the control plane and security groups", stages.control_planes(engine.resources))
+    for footprint in footprints:
+        footprint.remove_security_groups()
 
     leftovers = _set_data_aside(engine, accounts, footprints)
     engine.destroy("the rest")
