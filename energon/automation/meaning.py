@@ -28,6 +28,9 @@ class Meanings:
 
     def of(self, step: Step) -> str | None:
         """A sentence, unless the step is routine."""
+        is_retagged = step.action == "update" and set(causes_of(step)) == {"its tags"}
+        if is_retagged and (step.type in IRREPLACEABLE or step.type in _VERSIONED):
+            return None
         if step.type in IRREPLACEABLE:
             return self._irreplaceable(step)
         if step.type in (_MANAGED, _SELF_MANAGED) and (step.part or step.type == _MANAGED):

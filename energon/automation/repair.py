@@ -6,11 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 _HOLDER = re.compile(r"^\s*(\S+): created by (.+)$", re.MULTILINE)
+# Pulumi puts the path after the backend URL's options.
+_QUERY = re.compile(r"\?.*?(?=/\.pulumi/|$)")
 
 
 def lock_advice(stack: str, pulumi_said: str) -> str:
     holders = [
-        f"  by {who}\n  in {where.partition('?')[0]}" for where, who in _HOLDER.findall(pulumi_said)
+        f"  by {who}\n  in {_QUERY.sub('', where)}" for where, who in _HOLDER.findall(pulumi_said)
     ]
     return "\n".join(
         [

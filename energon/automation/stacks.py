@@ -20,8 +20,9 @@ _PROTECTED = re.compile(
 )
 _DIAGNOSTICS = re.compile(r"^Diagnostics:\n((?:(?: .*)?\n)*)", re.MULTILINE)
 _TRACEBACK = re.compile(r"^( *)Traceback \(most recent call last\):\n(?:\1 .*\n)*", re.MULTILINE)
-_WARNING = re.compile(r"^ *warning: .*\n", re.MULTILINE)
+_NOISE = re.compile(r"^ *(warning:|error: expected resource operations for) .*\n", re.MULTILINE)
 _MOST_LINES = 40
+_PROJECT_FILES = ("Pulumi.yaml", "Pulumi.yml", "Pulumi.json")
 
 
 class _Workspace(auto.LocalWorkspace):
@@ -37,6 +38,9 @@ def open_stack(name: str, folder: Path | None = None) -> auto.Stack:
         raise StackRefused("A stack's name is empty.")
     if not folder.is_dir():
         raise StackRefused(f"{folder} is not a folder.")
+    files = (each / file for each in (folder, *folder.parents) for file in _PROJECT_FILES)
+    if not any(file.is_file() for file in files):
+        raise StackRefused(f"There is no Pulumi.yaml in {folder}. Use a Pulumi project's folder.")
     try:
         workspace = _Workspace(work_dir=str(folder))
     except FileNotFoundError:
@@ -80,8 +84,6 @@ def explain(stack: str, printed: str) -> AutomationError:
             f"There is no stack {stack}. `pulumi stack ls` lists them, and "
             "`pulumi stack init` makes one."
         )
-    if re.search(r"no Pulumi\.yaml project file found|no project file found", stderr):
-        return StackRefused("There is no Pulumi.yaml here. Run this in a Pulumi project's folder.")
     if re.search("passphrase must be set|incorrect passphrase", stderr):
         return AutomationError(
             f"The passphrase of stack {stack} is missing or wrong. Set PULUMI_CONFIG_PASSPHRASE "
@@ -98,7 +100,7 @@ def explain(stack: str, printed: str) -> AutomationError:
         return Guarded(_protection_advice(stack, protected))
     # Only diagnostics are repeated: the rest of a command's output may be a stack's secrets.
     diagnostics = "".join(_DIAGNOSTICS.findall(stdout + "\n"))
-    cause = _TRACEBACK.sub("", _WARNING.sub("", textwrap.dedent(diagnostics) + stderr + "\n"))
+    cause = _TRACEBACK.sub("", _NOISE.sub("", textwrap.dedent(diagnostics) + stderr + "\n"))
     lines = [f"  {line}" for line in cause.splitlines() if line.strip()]
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES:] = [f"  ... and {len(lines) - _MOST_LINES} more lines"]

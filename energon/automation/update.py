@@ -14,9 +14,9 @@ from energon.automation.repair import lock_advice, pending_advice
 from energon.automation.report import ChangeReport, preview
 from energon.automation.stacks import explained, state_of
 
-_OFF_PLAN = re.compile(
-    r"error: (.*(?:violates plan|not allowed by the plan|expected resource operations for))"
-)
+# What follows is left out: it quotes values, secret ones too.
+_OFF_PLAN = re.compile(r".*?(?:violates plan|not allowed by the plan)")
+_NOT_DONE = re.compile(r"expected resource operations for .*")
 _ATTEMPTS = 3
 _DONE = {
     "create": "created",
@@ -93,7 +93,11 @@ def update(
 def _up(stack: auto.Stack, plan: Path | None, say: Callable[[str], None]) -> list[str]:
     """Returns the engine's objections, if the update departed from the plan."""
 
+    errors: list[str] = []
+
     def follow(event: auto.EngineEvent) -> None:
+        if (note := event.diagnostic_event) and note.severity == "error":
+            errors.append(note.message.strip().removeprefix("error: "))
         for step, words in ((event.resource_pre_event, _BEGUN), (event.res_outputs_event, _DONE)):
             if step and (each := step.metadata).op in words:
                 state = each.new or each.old
@@ -106,9 +110,16 @@ def _up(stack: auto.Stack, plan: Path | None, say: Callable[[str], None]) -> lis
             stack.up(
                 plan=str(plan) if plan else None, on_event=follow, color="never", show_secrets=False
             )
-        except auto.CommandError as error:
-            # What follows "violates plan" is left out: it quotes values, secret ones too.
-            if refused := _OFF_PLAN.findall(str(error)):
-                return sorted(set(refused))
+        except auto.CommandError:
+            if refused := _objections(errors):
+                return refused
             raise
     return []
+
+
+def _objections(errors: list[str]) -> list[str]:
+    if refused := {found[0] for each in errors if (found := _OFF_PLAN.match(each))}:
+        return sorted(refused)
+    # The engine also lists the planned steps that any other failure kept it from reaching.
+    causes = set(errors) - {"update failed"}
+    return sorted(causes) if all(map(_NOT_DONE.match, causes)) else []

@@ -71,7 +71,7 @@ MEANINGS = {
     "Upgrades the control plane from 1.35 to 1.36, because eks_version changed.": [
         ours("update", "cluster", "version", old={"version": "1.35"}, new={"version": "1.36"})
     ],
-    "Deletes the file system.": [ours("delete", "efs")],
+    "Deletes the file system.": [ours("delete", "efs"), ours("update", "addon", "tags.team")],
     "Replaces the file system, because efs_performance_mode changed.": [
         ours("replace", "efs", "performanceMode!")
     ],

@@ -5,10 +5,12 @@ import shutil
 import subprocess
 import sys
 import threading
+from importlib import import_module
 
 import pytest
 from click.testing import CliRunner
 
+from energon import automation
 from energon.automation import AutomationError, ChangeReport, rollout, rollouts
 from energon.automation.stacks import explain
 from energon.cli import main
@@ -69,7 +71,8 @@ def test_bad_arguments_are_refused(arguments, cause):
     assert cause in json.loads(result.stdout)["error"]
 
 
-def test_a_missing_cli_is_named(tmp_path):
+def test_a_missing_cli_is_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT)
     result = energon("dev", "--preview", env={"PATH": str(tmp_path)})
     assert result.exit_code == 1
     assert "The Pulumi CLI is not on PATH" in result.stderr
@@ -101,3 +104,8 @@ def test_the_github_example_passes_actionlint(tmp_path):
     (tmp_path / ".git").mkdir()
     result = subprocess.run(["actionlint"], cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_every_public_name_is_a_class_or_a_function():
+    import_module("energon.automation.drift")
+    assert all(callable(getattr(automation, name)) for name in automation.__all__)
