@@ -19,7 +19,10 @@ _PROTECTED = re.compile(
     r'|resource "(.+)" cannot be deleted\s+because it is protected'
 )
 _DIAGNOSTICS = re.compile(r"^Diagnostics:\n((?:(?: .*)?\n)*)", re.MULTILINE)
-_TRACEBACK = re.compile(r"^( *)Traceback \(most recent call last\):\n(?:\1 .*\n)*", re.MULTILINE)
+_TRACEBACK = re.compile(
+    r"^( *)(?:error: )?Traceback \(most recent call last\):\n(?:\1 .*\n)*", re.MULTILINE
+)
+_BARE_HEADING = re.compile(r"^\S+ \(.*\):\n(?!\n* )", re.MULTILINE)
 _NOISE = re.compile(r"^ *(warning:|error: expected resource operations for) .*\n", re.MULTILINE)
 _MOST_LINES = 40
 _PROJECT_FILES = ("Pulumi.yaml", "Pulumi.yml", "Pulumi.json")
@@ -101,7 +104,7 @@ def explain(stack: str, printed: str) -> AutomationError:
     # Only diagnostics are repeated: the rest of a command's output may be a stack's secrets.
     diagnostics = "".join(_DIAGNOSTICS.findall(stdout + "\n"))
     cause = _TRACEBACK.sub("", _NOISE.sub("", textwrap.dedent(diagnostics) + stderr + "\n"))
-    lines = [f"  {line}" for line in cause.splitlines() if line.strip()]
+    lines = [f"  {line}" for line in _BARE_HEADING.sub("", cause).splitlines() if line.strip()]
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES:] = [f"  ... and {len(lines) - _MOST_LINES} more lines"]
     return AutomationError("\n".join([f"Pulumi failed on stack {stack}:", *lines]))

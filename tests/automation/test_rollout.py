@@ -83,6 +83,21 @@ def test_a_failure_repeats_only_diagnostics():
     assert str(explain("dev", printed)) == "Pulumi failed on stack dev:\n  error: the disk is full"
 
 
+def test_a_failure_shows_its_cause_and_not_what_followed_from_it():
+    printed = """Diagnostics:
+  aws:eks:Addon (later):
+    error: expected resource operations for urn:later but none were seen
+
+  aws:eks:Cluster (main):
+    error: Traceback (most recent call last):
+      File "provider.py", line 1
+    OSError: no route
+
+ stderr: """
+    lines = str(explain("dev", printed)).splitlines()[1:]
+    assert lines == ["  aws:eks:Cluster (main):", "    OSError: no route"]
+
+
 def test_the_matrix_lists_each_wave():
     dev, impl, perf = ({"stack": s, "wave": w} for s, w in [("dev", 1), ("impl", 2), ("perf", 2)])
     (line,) = energon("dev", "impl, perf", "--matrix").stdout.splitlines()
