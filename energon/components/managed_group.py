@@ -40,6 +40,13 @@ class ManagedGroup(NodeGroupPart):
             self._admit()
         self._create_template(self._tags)
 
+        release = stock and (settings.ami_release_version or nodes.image.release_version)
+        left_alone = ["scalingConfig.desiredSize"] * self._size.is_left_alone
+        # The provider sends a new template without the release, and EKS then takes its newest.
+        # Going back would roll the nodes a second time.
+        if release == self._size.applied_release and not settings.ami_release_version:
+            left_alone.append("releaseVersion")
+
         repair: Any = settings.node_repair_config and dict(settings.node_repair_config)
         self.node_group = aws.eks.NodeGroup(
             self.prefix,
@@ -51,7 +58,7 @@ class ManagedGroup(NodeGroupPart):
             capacity_type=settings.capacity_type,
             ami_type=stock and stock.name,
             version=stock and (settings.kubernetes_version or base.plane.cluster.version),
-            release_version=stock and (settings.ami_release_version or nodes.image.release_version),
+            release_version=release,
             launch_template={"id": self.launch_template.id, "version": self._template_version},
             scaling_config={
                 "min_size": settings.min_size,
@@ -71,13 +78,12 @@ class ManagedGroup(NodeGroupPart):
                 for taint in group.taints
             ],
             tags=self._tags,
-            opts=self.options(
-                self._needs, ignore_changes=["scalingConfig.desiredSize"] * self._size.is_left_alone
-            ),
+            opts=self.options(self._needs, ignore_changes=left_alone),
         )
         self.autoscaling_group_name = self.node_group.resources[0].autoscaling_groups[0].name
         # EKS passes none of the group's tags on.
-        for key, value in (self._tags | {GROUP_TAG: self._size.mark}).items():
+        mark = f"{self._size.mark} {release or ''}".strip()
+        for key, value in (self._tags | {GROUP_TAG: mark}).items():
             aws.autoscaling.Tag(
                 self.child(label_of(key)),
                 autoscaling_group_name=self.autoscaling_group_name,

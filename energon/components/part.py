@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypeVar
 import pulumi
 
 from energon.config.general import GeneralConfig
-from energon.config.naming import with_hash
+from energon.config.naming import physical_name
 from energon.policies.document import Place
 
 _T = TypeVar("_T")
@@ -28,10 +28,8 @@ class Site:
         return self.config.cluster_custom_name
 
     def physical_name(self, purpose: str, limit: int = 64) -> str:
-        """Unique across accounts and regions, and whatever the case of the cluster's name."""
-        readable = re.sub(r"[^\w-]", "-", f"{self.cluster_name}-{purpose}")
-        identity = (self.place.account_id, self.place.region, self.cluster_name, purpose)
-        return with_hash(readable, limit, *identity)
+        place = self.place
+        return physical_name(place.account_id, place.region, self.cluster_name, purpose, limit)
 
     def tags(self, *own: Mapping[str, str], name: str | None = None) -> dict[str, str]:
         """The cluster's tags, a part's over them, and the standard ones over all."""

@@ -17,6 +17,7 @@ Check = Literal[
     "key_pairs",
     "names",
     "production",
+    "replacement",
     "routes",
     "security_groups",
     "service_roles",

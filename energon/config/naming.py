@@ -1,6 +1,7 @@
 """Derived names. They are stored in users' accounts, so these functions must never change."""
 
 import hashlib
+import re
 
 _HASH_LENGTH = 8
 
@@ -17,6 +18,12 @@ def with_hash(name: str, limit: int, *identity: object) -> str:
 def shortened(name: str, limit: int) -> str:
     """The name itself if it fits."""
     return name if len(name) <= limit else with_hash(name, limit, name)
+
+
+def physical_name(account: str, region: str, cluster: str, purpose: str, limit: int = 64) -> str:
+    """Unique across accounts and regions, and whatever the case of the cluster's name."""
+    readable = re.sub(r"[^\w-]", "-", f"{cluster}-{purpose}")
+    return with_hash(readable, limit, account, region, cluster, purpose)
 
 
 def control_plane_log_group(cluster: str) -> str:

@@ -106,7 +106,7 @@ async def _facts(session: Session, config: Layout) -> Facts:
     checks = [
         check_service_roles(session, config),
         check_references(session, config, place, network),
-        check_transition(session, config, live, network),
+        check_transition(session, config, place, live, network),
         check_names(session, config, live),
         check_one_production_cluster(session, config),
         _check_capacity(session, config, live, network, nodes),

@@ -16,6 +16,9 @@ class LiveCluster:
     is_auto_mode: bool
     vpc_id: str | None
     subnet_ids: list[str]
+    role_arn: str | None
+    ip_family: str | None
+    service_ipv4_cidr: str | None
 
 
 async def find_live_cluster(session: Session, config: GeneralConfig) -> LiveCluster | None:
@@ -24,6 +27,7 @@ async def find_live_cluster(session: Session, config: GeneralConfig) -> LiveClus
         return None
     cluster = await session.get(key, aws.eks.get_cluster_output, name=name)
     network = cluster.vpc_config
+    ranges = next(iter(cluster.kubernetes_network_configs or []), None)
     return LiveCluster(
         cluster.version,
         dict(cluster.tags or {}),
@@ -31,4 +35,7 @@ async def find_live_cluster(session: Session, config: GeneralConfig) -> LiveClus
         any(each.enabled for each in cluster.compute_configs or []),
         network.vpc_id if network else None,
         sorted(network.subnet_ids) if network else [],
+        cluster.role_arn,
+        ranges and ranges.ip_family,
+        ranges and ranges.service_ipv4_cidr,
     )

@@ -19,6 +19,7 @@ class LiveSize(NamedTuple):
     desired: int
     most: int
     mark: str
+    release: str = ""
 
 
 @dataclass(frozen=True)
@@ -28,15 +29,19 @@ class Size:
     """For `ignore_changes`. Beside a new range, that would send the state's stale size."""
     mark: str
     """The group's tag, by which the next run finds it, and sees an edit to `desired_size`."""
+    applied_release: str = ""
+    """The stock image that a managed group was last given, which follows the mark in its tag."""
 
 
 def size_of(group: AnyGroup, live: LiveSize | None) -> Size:
     asked, least, most = group.asked_size, group.settings.min_size, group.settings.max_size
     mark = f"{group.purpose}:{'' if asked is None else asked}"
-    if live is None or (asked is not None and mark != live.mark):
+    if live is None:
         return Size(group.desired_size, False, mark)
+    if asked is not None and mark != live.mark:
+        return Size(group.desired_size, False, mark, live.release)
     is_same_range = (live.least, live.most) == (least, most)
-    return Size(min(max(live.desired, least), most), is_same_range, mark)
+    return Size(min(max(live.desired, least), most), is_same_range, mark, live.release)
 
 
 async def find_sizes(
@@ -65,7 +70,9 @@ async def _live_sizes(session: Session, cluster: str) -> dict[str, LiveSize]:
         for name in sorted(ours.names)
     )
     return {
-        tag.value.partition(":")[0]: LiveSize(g.min_size, g.desired_capacity, g.max_size, tag.value)
+        tag.value.partition(":")[0]: LiveSize(
+            g.min_size, g.desired_capacity, g.max_size, *tag.value.split(" ")[:2]
+        )
         for g in filter(None, found)
         for tag in g.tags or []
         if tag.key == GROUP_TAG

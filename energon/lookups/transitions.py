@@ -10,12 +10,15 @@ from energon.config.problems import Problems, listed, refuse, warn
 from energon.config.versions import OFFERED, numbers, oldest_karpenter
 from energon.lookups.live import LiveCluster
 from energon.lookups.network import Network, source_of, zones_of
+from energon.lookups.replacement import replacement_problems
 from energon.lookups.session import Session, together
+from energon.policies.document import Place
 
 
 async def check_transition(
     session: Session,
     config: Layout,
+    place: Place,
     found: Awaitable[LiveCluster | None],
     network: Awaitable[Network],
 ) -> None:
@@ -24,6 +27,7 @@ async def check_transition(
     if live is None:
         return
     session.report(_setting_problems(config, live))
+    session.report(replacement_problems(config, place, live, await network))
     checks = [_check_zones(session, config, live, network)]
     if numbers(config.eks_version) > numbers(live.version):
         session.report(_own_image_warnings(config))

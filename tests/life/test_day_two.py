@@ -98,6 +98,14 @@ def test_an_upgrade_goes_in_order_and_a_group_is_replaced_new_before_old(stack):
     configure(stack, eks_version="1.36", eks_main_node_instance_types=["m6i.large"])
     calls = made_by(stack, stack.up)
     assert calls.index("CreateNodegroup") < calls.index("DeleteNodegroup")
+
+    configure(
+        stack,
+        eks_version="1.36",
+        eks_main_node_instance_types=["m6i.large"],
+        node_pre_bootstrap_script="true",
+    )
+    assert made_by(stack, stack.up).count("UpdateNodegroupVersion") == 1
     assert stack.changes() == []
 
     configure(
@@ -105,8 +113,11 @@ def test_an_upgrade_goes_in_order_and_a_group_is_replaced_new_before_old(stack):
         eks_version="1.36",
         authentication_mode="API_AND_CONFIG_MAP",
         availability_zones=["us-east-1a", "us-east-1b"],
+        service_ipv4_cidr="172.21.0.0/16",
     )
-    refusal = stack.pulumi("preview", check=False).stdout
+    refusal = stack.up(check=False).stdout
+    assert "(3 problems)" in refusal
+    assert "replaces the cluster" in refusal
     assert "cannot go back" in refusal
     assert "would move the control plane" in refusal
     stack.assert_destroys_cleanly()

@@ -1,0 +1,38 @@
+"""Changes that would replace the cluster under its own name."""
+
+import pulumi
+
+from energon.config.layout import Layout
+from energon.config.naming import physical_name
+from energon.config.problems import Problems, refuse, warn
+from energon.lookups.live import LiveCluster
+from energon.lookups.network import Network
+from energon.policies.document import Place
+
+
+def replacement_problems(
+    config: Layout, place: Place, live: LiveCluster, network: Network
+) -> Problems:
+    """The old cluster would have to go first, and Pulumi 3.125 fails half way through that.
+
+    A preview only warns, so that a change report can still show what is at stake.
+    """
+    ours = physical_name(place.account_id, place.region, config.cluster_custom_name, "cluster")
+    role = place.arn("iam", f"role{config.iam_role_path}{config.iam_role_name or ours}")
+    role_key = next(filter(config.is_set, ("iam_role_arn", "iam_role_name")), "iam_role_path")
+    fixed = {
+        "service_ipv4_cidr": (live.service_ipv4_cidr, config.service_ipv4_cidr),
+        "ip_family": (live.ip_family, config.ip_family),
+        "vpc_id" if config.is_set("vpc_id") else "vpc_lookup_override": (
+            live.vpc_id,
+            network.vpc.id,
+        ),
+        role_key: (live.role_arn, role if config.iam_role_arn is None else config.iam_role_arn),
+    }
+    for key, (has, wanted) in fixed.items():
+        if has and isinstance(wanted, str) and wanted != has and config.checks("replacement"):
+            yield (warn if pulumi.runtime.is_dry_run() else refuse)(
+                key,
+                f"gives {wanted}, and the cluster was made with {has}. That replaces the cluster, "
+                "which an update refuses. Change it back, or run `energon destroy` first.",
+            )

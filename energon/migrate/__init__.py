@@ -1,0 +1,1 @@
+"""Turns a Terraform configuration into a stack file."""
