@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
@@ -11,6 +12,7 @@ from energon.migrate.terraform import values as v
 from energon.migrate.terraform.syntax import Node
 
 _LONGEST_QUOTE = 160
+_NEEDS = ", which needs "
 
 
 class Mistake(Exception):
@@ -34,11 +36,11 @@ def unknown(node: Node, *causes: Any) -> Gap:
     source = node.text.strip()
     if re.search(r"\bsensitive\s*\(", source):
         return Gap("sensitive(...)", node.where, is_secret=True)
-    origins = ", ".join(list(dict.fromkeys(gap.expression for gap in found))[:3])
     if "\n" in source or len(source) > _LONGEST_QUOTE:
         source = f"{node.parts[0].text}(...)" if node.kind == "function_call" else "an expression"
-    if any(gap.expression not in source for gap in found):
-        source = f"{source} with {origins[-_LONGEST_QUOTE:]}"
+    origin = found[0].expression.rpartition(_NEEDS)[2] if found else ""
+    if origin not in source:
+        source += _NEEDS + origin
     return Gap(source, node.where)
 
 
@@ -84,6 +86,9 @@ class Scope:
                 yield piece if isinstance(piece, str) else self.value(piece)
             elif isinstance(subject := self.value(piece.subject), Gap):
                 yield subject
+                with suppress(Mistake, v.Invalid):  # Only to find a secret in it.
+                    for inner in self.each(piece.names, subject):
+                        yield from v.gaps(list(inner._rendered(piece.body + piece.otherwise)))
             elif piece.names:
                 for inner in self.each(piece.names, subject):
                     yield from inner._rendered(piece.body)

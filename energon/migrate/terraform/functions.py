@@ -170,18 +170,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 
 # These only move members about, so an unknown member leaves the others known.
-_STRUCTURAL = {
-    "concat",
-    "element",
-    "flatten",
-    "keys",
-    "length",
-    "lookup",
-    "merge",
-    "reverse",
-    "slice",
-}
-_STRUCTURAL |= {"coalescelist", "tolist", "tomap", "values"}
+_STRUCTURAL = {"coalescelist", "concat", "element", "flatten", "keys", "length", "lookup"}
+_STRUCTURAL |= {"merge", "reverse", "slice", "tolist", "tomap", "values"}
 
 
 def call(name: str, arguments: list[Any]) -> Any:

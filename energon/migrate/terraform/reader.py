@@ -8,7 +8,7 @@ from energon.config.problems import ConfigError, refuse
 from energon.migrate.model import Argument, Configuration, Gap, ModuleCall, Where
 from energon.migrate.terraform.module import Module
 from energon.migrate.terraform.syntax import Node, error_at, parse, read_text
-from energon.migrate.terraform.values import Fraction, TooLarge, bounded, plain
+from energon.migrate.terraform.values import Fraction, TooLarge, bounded, gaps, plain
 
 _VARIABLE_FILES = (".tfvars", ".tfvars.json")
 
@@ -65,7 +65,11 @@ def _variable_values(file: Path) -> dict[str, Argument]:
             if part.kind == "block":
                 raise part.error("a variable file holds only lines of the form name = value")
         empty = Module(file.parent)
-        return {name: empty.argument(node) for name, node in body.attributes().items()}
+        found = {name: empty.argument(node) for name, node in body.attributes().items()}
+        for name, node in body.attributes().items():
+            if any(not gap.is_secret for gap in gaps(found[name].value)):
+                raise node.error("a variable file holds only plain values: is a quote missing?")
+        return found
     try:
         given = bounded(json.loads(source, parse_float=Fraction))
     except json.JSONDecodeError as error:

@@ -1,0 +1,148 @@
+import pytest
+
+from energon.config.problems import ConfigError
+from energon.migrate.model import Gap, Where
+from energon.migrate.terraform import read
+
+DECLARATIONS = """
+locals {
+  vpc  = module.vpc.vpc_id
+  net  = module.vpc
+  loop = [local.loop]
+}
+variable "unset" {}
+variable "password" {
+  default   = "hunter2"
+  sensitive = true
+}
+variable "group" {
+  type    = object({ size = optional(number, 2), name = string, zone = optional(string) })
+  default = { name = 7 }
+}
+"""
+
+# The right values are OpenTofu's.
+RESULTS = [
+    (r'"a\n\"\u00e9\\ $${x} %%{y} ${1 + 2 * 3}"', 'a\n"é\\ ${x} %{y} 7'),
+    ('<<-E\n    a\\n "${upper("}b")}"\n\n      c\n    E\n', 'a\\n "}B"\n\n  c\n'),
+    ("<<E\n%{ for k, x in {b=1, a=2} ~}\n  ${k}=${x}\n%{ endfor ~}\nE\n", "  a=2\n  b=1\n"),
+    ('"%{ if 1 > 2 }a%{ else }b%{ endif }"', "b"),
+    ("[-7 % 3, 6 / 2, 5 - 1, !true, 1 == true, 1e3, null]", [-1, 3, 4, False, False, 1000, None]),
+    ('{for x in ["a", "b", "a"] : x => 1... if x != "b"}', {"a": [1, 1]}),
+    ('[for k, x in toset(["b", "a", "b"]) : k]', ["a", "b"]),
+    ("[[{a=[1]}, {a=[2]}][*].a[0], [{a=[1]}, {a=[2]}].*.a[0]]", [[1, 2], [1]]),
+    ('cidrsubnet("10.0.0.0/16", 8, 48)', "10.0.48.0/24"),
+    ('cidrsubnets("10.0.0.0/16", 8, 4, 8)', ["10.0.0.0/24", "10.0.16.0/20", "10.0.32.0/24"]),
+    ('cidrhost("10.0.0.0/24", -2)', "10.0.0.254"),
+    ("merge([{a=1}, null, {a=2, b=3}]...)", {"a": 2, "b": 3}),
+    ('jsonencode({b=[1.50, null], a="<é"})', '{"a":"\\u003cé","b":[1.5,null]}'),
+    ('yamlencode({b=[1, "x"], a={c=true}})', '"a":\n  "c": true\n"b":\n- 1\n- "x"\n'),
+    ('[try({}.a, "b"), can([][0]), lookup({}, "a", 1), coalesce("", "c")]', ["b", False, 1, "c"]),
+    ('format("%s-%03d%%", "a", 7)', "a-007%"),
+    ("[range(3, 0), flatten([[1], [[2]]]), distinct([2, 1, 2])]", [[3, 2, 1], [1, 2], [2, 1]]),
+    ('zipmap(split(",", "a,b"), slice([1, 2, 3], 1, 3))', {"a": 2, "b": 3}),
+]
+
+
+@pytest.fixture
+def value(tmp_path):
+    def of(expression):
+        call = f'module "m" {{\n  source = "s"\n  x = {expression}\n}}'
+        (tmp_path / "main.tf").write_text(call + DECLARATIONS, encoding="utf-8")
+        return read(tmp_path).calls[0].arguments["x"].value
+
+    return of
+
+
+@pytest.mark.parametrize(("expression", "expected"), RESULTS)
+def test_expressions_give_what_terraform_gives(value, expression, expected):
+    assert value(expression) == expected
+
+
+def test_a_version_keeps_its_zero_and_types_fill_in_defaults(value):
+    assert value("[1.30, var.group]") == ["1.30", {"size": 2, "name": "7", "zone": None}]
+    assert type(value("1.30")) is str
+
+
+def test_a_gap_keeps_its_neighbours_and_its_origin(value):
+    assert value("merge({a = 1}, {b = [local.vpc, local.net.ids[0], var.unset]})") == {
+        "a": 1,
+        "b": [
+            Gap("module.vpc.vpc_id", Where("main.tf", 6)),
+            Gap("module.vpc.ids[0]", Where("main.tf", 7)),
+            Gap("var.unset", Where("main.tf", 3)),
+        ],
+    }
+
+
+@pytest.mark.parametrize(
+    "expression",
+    ["try(data.a.b, 1)", "path.cwd", "uuid()", "flatten([local.vpc])", 'file("../outside")'],
+)
+def test_nothing_is_guessed(value, expression):
+    assert isinstance(value(expression), Gap)
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        '"${local.vpc}${var.password}"',
+        'upper(sensitive("hunter2"))',
+        "var.unset ? 1 : var.password",
+        "[for x in var.unset : var.password]",
+        '"%{ if var.unset }${var.password}%{ endif }"',
+    ],
+)
+def test_what_is_made_from_a_secret_is_secret(value, expression):
+    assert value(expression).is_secret
+    assert "hunter2" not in repr(value(expression))
+
+
+@pytest.mark.parametrize(
+    ("expression", "message"),
+    [
+        ('"hunter2" @', "main.tf: line 3, column 17: this is not valid HCL"),
+        ("<<E\nhunter2\n ${a @}\nE\n", "line 5, column 6"),
+        ('tonumber("hunter2")', "line 3, column 7: a number is required"),
+        ("local.loop", "local.loop refers to itself"),
+        ("range(1e30)", "at most 1024"),
+        ("[" * 2000 + "]" * 2000, "nested too deeply"),
+        ("[for r in [range(1000)] : [for a in r : r]]", "over 100,000 items"),
+        ("1 # " + "x" * 1_000_000, "larger than the limit"),
+    ],
+    ids=range(8),
+)
+def test_bad_input_is_placed_and_not_quoted(value, expression, message):
+    with pytest.raises(ConfigError, match=message) as refusal:
+        value(expression)
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_template_files_are_rendered(value, tmp_path):
+    (tmp_path / "t.tpl").write_text("echo ${a} $HOME\n")
+    assert value('templatefile("${path.module}/t.tpl", {a = 1})') == "echo 1 $HOME\n"
+
+
+def test_later_variable_files_win_however_they_were_saved(value, tmp_path):
+    (tmp_path / "terraform.tfvars").write_bytes(b"\xef\xbb\xbfa = 1\r\nb = 1\r\nc = 1")
+    (tmp_path / "x.auto.tfvars.json").write_text('{"b": 2, "c": 2}')
+    (tmp_path / "prod.tfvars").write_text("c = 3")
+    assert value("[var.a, var.b, var.c]") == [1, 2, 2]
+    assert read(tmp_path, [tmp_path / "prod.tfvars"]).calls[0].arguments["x"].value == [1, 2, 3]
+    (call,) = read(tmp_path / "terraform.tfvars").calls
+    assert (call.source, list(call.arguments)) == ("", ["a", "b", "c"])
+
+
+def test_an_unquoted_word_in_a_variable_file_is_refused(tmp_path):
+    (tmp_path / "a.tfvars").write_text("password = hunter2")
+    with pytest.raises(ConfigError, match=r"line 1, column 12: .* quote missing"):
+        read(tmp_path / "a.tfvars")
+
+
+def test_only_the_default_aws_provider_counts(tmp_path):
+    (tmp_path / "main.tf").write_text(
+        'provider "aws" {\n alias = "b"\n region = "us-east-1"\n}\n'
+        'provider "aws" {\n region = "eu-west-1"\n default_tags {\n tags = { a = "b" }\n }\n}'
+    )
+    found = read(tmp_path / "main.tf")
+    assert (found.region.value, found.default_tags.value) == ("eu-west-1", {"a": "b"})
