@@ -16,6 +16,7 @@ def _disk(setting: str) -> Renamed:
 _ANY_GROUP = table(
     {
         "subnets": "subnet_ids",
+        "additional_security_group_ids": "vpc_security_group_ids",
         "pre_userdata": "pre_bootstrap_user_data",
         "metadata_http_endpoint": "metadata_options.http_endpoint",
         "metadata_http_tokens": "metadata_options.http_tokens",
@@ -95,7 +96,7 @@ MANAGED_GROUP = _ANY_GROUP | table(
         "disk_kms_key_id": _disk("ebs.kms_key_id"),
         "bootstrap_env": Renamed("pre_bootstrap_user_data", "Export each variable in that script."),
         "ami_is_eks_optimized": Renamed("enable_bootstrap_user_data", "Set it only beside ami_id."),
-        "use_custom_launch_template": NotNeeded(_ONE_TEMPLATE),
+        "use_custom_launch_template set_instance_types_on_lt": NotNeeded(_ONE_TEMPLATE),
         "use_latest_ami_release_version": NotNeeded(
             "A stock image is the latest release unless ami_release_version pins it."
         ),
@@ -115,7 +116,6 @@ SELF_MANAGED_GROUP = _ANY_GROUP | table(
         "asg_max_size": "max_size",
         "asg_desired_capacity": "desired_size",
         "additional_userdata": "post_bootstrap_user_data",
-        "additional_security_group_ids": "vpc_security_group_ids",
         "root_volume_size": "disk_size",
         "root_volume_type": _disk("ebs.volume_type"),
         "root_volume_throughput": _disk("ebs.throughput"),

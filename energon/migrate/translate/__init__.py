@@ -1,0 +1,36 @@
+"""Turns the Terraform calls of a cluster into our config, and accounts for each input."""
+
+from energon.config import ClusterConfig
+from energon.migrate.model import Configuration, ModuleCall, Translation
+from energon.migrate.translate import same_cluster
+from energon.migrate.translate.cluster import translate_cluster
+from energon.migrate.translate.ledger import Input, Ledger
+from energon.migrate.translate.sources import clusters, is_energon_kube, major_of
+from energon.migrate.translate.submodules import arguments_of, take_in_neighbours
+from energon.migrate.translate.walk import shaped
+
+__all__ = ["clusters", "translate"]
+
+
+def translate(configuration: Configuration, call: ModuleCall) -> Translation:
+    major = None if is_energon_kube(call) else major_of(call)
+    ledger = Ledger(major)
+    translate_cluster(ledger, arguments_of(ledger, call))
+    take_in_neighbours(ledger, configuration, call)
+    _add_provider_tags(ledger, configuration)
+    same_cluster.write_out(ledger)
+    source = "Energon-Kube" if major is None else f"terraform-aws-eks v{major}"
+    return Translation(source, ledger.config, ledger.entries, ledger.defaults)
+
+
+def _add_provider_tags(ledger: Ledger, configuration: Configuration) -> None:
+    if (argument := configuration.default_tags) is None or not argument.value:
+        return
+    given = Input("provider.aws.default_tags", argument.where, argument.value)
+    tags = shaped(ledger, given, ClusterConfig.model_fields["tags"].annotation, "tags", {})
+    own = ledger.config.get("tags")
+    if own and not (isinstance(own, dict) and isinstance(tags, dict)):
+        ledger.unsupported(given, "Only Terraform can merge them with tags. Add them there.")
+        return
+    ledger.config["tags"] = tags | own if own else tags
+    ledger.moved(given, "tags")

@@ -1,0 +1,91 @@
+"""aws-auth's roles and users, and access entries of another shape."""
+
+import re
+
+from energon.migrate.model import Gap
+from energon.migrate.translate.ledger import Input, Ledger
+from energon.migrate.translate.walk import Place, Reshapes, carry, put, walk
+
+_NODE_GROUPS = ("system:nodes", "system:bootstrappers", "system:node-proxier")
+
+
+def _aws_auth(ledger: Ledger, given: Input, place: Place) -> None:
+    if not isinstance(given.value, list):
+        _by_hand(ledger, given)
+        return
+    ledger.moved(given, "eks_access_entries")
+    for position, mapping in given.parts.items():
+        _mapping(ledger, mapping, place, f"{given.name.rpartition('_')[2]}-{position}")
+
+
+def _by_hand(ledger: Ledger, given: Input) -> None:
+    why = "Only Terraform knows it." if isinstance(given.value, Gap) else "It cannot be read."
+    ledger.unsupported(given, f"{why} Write each principal in eks_access_entries.")
+
+
+def _mapping(ledger: Ledger, given: Input, place: Place, name: str) -> None:
+    fields = given.value if isinstance(given.value, dict) else {}
+    arn, groups = fields.get("rolearn") or fields.get("userarn"), fields.get("groups") or []
+    if not arn or not isinstance(groups, list):
+        _by_hand(ledger, given)
+        return
+    if any(group in _NODE_GROUPS for group in groups):
+        ledger.not_needed(given, "Energon's nodes get their access entries.")
+        return
+    entry = {"principal_arn": arn}
+    if "system:masters" in groups:
+        partition = re.match(r"arn:([\w-]+):", arn) if isinstance(arn, str) else None
+        policy = "eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy"
+        entry["policy_associations"] = {
+            "admin": {
+                "policy_arn": f"arn:{partition[1] if partition else 'aws'}:{policy}",
+                "access_scope": {"type": "cluster"},
+            }
+        }
+    if others := [group for group in groups if group != "system:masters"]:
+        entry["kubernetes_groups"] = others
+    if fields.get("username"):
+        entry["user_name"] = fields["username"]
+    if put(place.values, f"eks_access_entries.{name}", entry):
+        ledger.moved(given, f"eks_access_entries.{name}")
+    else:
+        ledger.unsupported(given, "Add it to eks_access_entries by hand.")
+    unknown = given.parts.keys() - {"rolearn", "userarn", "groups", "username"}
+    for key in sorted(unknown):
+        ledger.unsupported(given.parts[key], "An access entry has no such key.")
+
+
+def _access_scope(ledger: Ledger, given: Input, place: Place) -> None:
+    """Energon-Kube wraps the scope in a map."""
+    scopes = [part for part in given.parts.values() if isinstance(part.value, dict)]
+    if scopes:
+        ledger.moved(given, place.key("access_scope"))
+    carry(ledger, scopes[0] if scopes else given, place, "access_scope")
+    for other in scopes[1:]:
+        ledger.unsupported(other, "A policy has one scope. List all its namespaces in that one.")
+
+
+def _creator(ledger: Ledger, given: Input, place: Place) -> None:
+    if given.value is True:
+        ledger.not_needed(given, "With no cluster_admins, the creator is the admin.")
+    else:
+        ledger.unsupported(given, "The creator is the admin until cluster_admins names others.")
+
+
+def _mode(ledger: Ledger, given: Input, place: Place) -> None:
+    if given.value == "CONFIG_MAP":
+        ledger.unsupported(given, "Energon needs access entries, so it is API_AND_CONFIG_MAP.")
+        place.values["authentication_mode"] = "API_AND_CONFIG_MAP"
+    else:
+        walk(ledger, {"authentication_mode": given}, place, {})
+
+
+AWS_AUTH: Reshapes = dict.fromkeys(
+    ("map_roles", "map_users", "aws_auth_roles", "aws_auth_users"), _aws_auth
+)
+ACCESS: Reshapes = {
+    **AWS_AUTH,
+    "PolicyAssociation.access_scope": _access_scope,
+    "enable_cluster_creator_admin_permissions": _creator,
+    "authentication_mode": _mode,
+}

@@ -1,0 +1,85 @@
+"""The arguments of the cluster's own call."""
+
+from energon.config import ClusterConfig
+from energon.migrate.translate import compute
+from energon.migrate.translate.access import ACCESS
+from energon.migrate.translate.group_shapes import to
+from energon.migrate.translate.ledger import Input, Inputs, Ledger
+from energon.migrate.translate.walk import Place, Reshapes, carry, put, walk
+
+
+def translate_cluster(ledger: Ledger, inputs: Inputs) -> None:
+    place = Place(ClusterConfig, ledger.config)
+    later = {*compute.KEYS, *_LAST}
+    reshapes = dict(_RESHAPES)
+    own_role = inputs.get("manage_cluster_iam_resources")
+    if not own_role or own_role.value is True:
+        reshapes["cluster_iam_role_name"] = to("iam_role_name")
+    walk(ledger, {k: v for k, v in inputs.items() if k not in later}, place, reshapes)
+    walk(ledger, {k: v for k, v in inputs.items() if k in _LAST}, place, _LAST)
+    compute.translate_compute(ledger, {k: v for k, v in inputs.items() if k in compute.KEYS})
+
+
+def _resolve_conflicts(ledger: Ledger, given: Input, place: Place) -> None:
+    carry(ledger, given, place, "resolve_conflicts_on_update")
+    on_create = given.holding("NONE") if given.value == "PRESERVE" else given
+    carry(ledger, on_create, place, "resolve_conflicts_on_create")
+
+
+def _addon_timeouts(ledger: Ledger, given: Input, place: Place) -> None:
+    ledger.not_needed(given, "No add-on takes it.")
+    addons = ledger.config.get("addons", {})
+    if not isinstance(addons, dict):
+        ledger.unsupported(given, "Only Terraform knows the add-ons. Set timeouts on each.")
+        return
+    for name, addon in addons.items():
+        if isinstance(addon, dict) and "timeouts" not in addon and "." not in name:
+            carry(ledger, given, place, f"addons.{name}.timeouts")
+
+
+def _security_group(ledger: Ledger, given: Input, place: Place) -> None:
+    carry(ledger, given.holding([given.value]), place, "additional_security_group_ids")
+
+
+def _encryption(ledger: Ledger, given: Input, place: Place) -> None:
+    if given.value in ({"resources": ["secrets"]}, [{"resources": ["secrets"]}]):
+        ledger.not_needed(given, "Secrets are always encrypted.")
+    else:
+        walk(ledger, {"encryption_config": given}, place, {})
+
+
+def _bottlerocket(ledger: Ledger, given: Input, place: Place) -> None:
+    if given.value is False:
+        ledger.not_needed(given, "It asks for what Energon does anyway.")
+    else:
+        image = given.holding("BOTTLEROCKET_x86_64") if given.value is True else given
+        carry(ledger, image, place, "ami_type")
+
+
+def _egress(ledger: Ledger, given: Input, place: Place) -> None:
+    if given.value == ["0.0.0.0/0"]:
+        ledger.not_needed(given, "It asks for what Energon does anyway.")
+        return
+    is_for_nodes = given.name.endswith("workers_egress_cidrs")
+    key = f"{'eks_' * is_for_nodes}security_group_additional_rules.egress"
+    rule = {"type": "egress", "protocol": "-1", "from_port": 0, "to_port": 0}
+    if not put(place.values, key, rule | {"cidr_blocks": given.value}):
+        ledger.unsupported(given, f"Write it as {key} by hand.")
+        return
+    ledger.moved(given, key)
+    if is_for_nodes:
+        place.values["node_security_group_enable_recommended_rules"] = False
+
+
+_RESHAPES: Reshapes = {
+    **ACCESS,
+    "Addon.resolve_conflicts": _resolve_conflicts,
+    "security_group_id": _security_group,
+    "cluster_security_group_id": _security_group,
+    "encryption_config": _encryption,
+    "cluster_encryption_config": _encryption,
+    "use_bottlerocket": _bottlerocket,
+    "cluster_egress_cidrs": _egress,
+    "workers_egress_cidrs": _egress,
+}
+_LAST: Reshapes = {"addons_timeouts": _addon_timeouts, "cluster_addons_timeouts": _addon_timeouts}

@@ -1,0 +1,101 @@
+"""What terraform-aws-eks gives a group that says nothing, where ours differs."""
+
+import re
+from typing import Any
+
+from energon.config.versions import LAST_AL2_VERSION, numbers
+from energon.migrate.translate.group_shapes import DISTRIBUTION, ROOT_DISK
+from energon.migrate.translate.ledger import Input, Ledger, module_defaults
+from energon.migrate.translate.walk import Place, carry, get, put
+
+_PLATFORMS = {
+    "al2023": "AL2023_x86_64_STANDARD",
+    "bottlerocket": "BOTTLEROCKET_x86_64",
+    "windows": "WINDOWS_CORE_2019_x86_64",
+}
+
+
+def choose_image(ledger: Ledger, place: Place, platform: Input | None, is_managed: bool) -> None:
+    given = platform if platform and not platform.is_unset else None
+    if "ami_type" in place.values:
+        if given:
+            ledger.not_needed(given, "ami_type tells the platform.")
+    elif given and given.value != "linux":
+        carry(
+            ledger, given.holding(_PLATFORMS.get(str(given.value), given.value)), place, "ami_type"
+        )
+    elif "ami_id" in place.values:
+        if given:
+            ledger.not_needed(given, "The image tells the platform.")
+    else:
+        place.values["ami_type"], why = _stock_linux(ledger, is_managed)
+        if given:
+            ledger.moved(given, place.key("ami_type"))
+        ledger.defaults[place.key("ami_type")] = why
+
+
+def _stock_linux(ledger: Ledger, is_managed: bool) -> tuple[str, str]:
+    version = str(ledger.config.get("eks_version"))
+    if ledger.major in (21, None):
+        return _PLATFORMS["al2023"], "The module's default image."
+    if not re.fullmatch(r"\d+\.\d+", version):
+        return _PLATFORMS["al2023"], f"Up to Kubernetes {LAST_AL2_VERSION}, it may have been AL2."
+    if is_managed:
+        # The module names no type, so EKS chooses.
+        name = "AL2_x86_64" if numbers(version) < numbers("1.30") else _PLATFORMS["al2023"]
+        return name, "The image that EKS chooses for this Kubernetes version."
+    if numbers(version) > numbers(LAST_AL2_VERSION):
+        return _PLATFORMS["al2023"], f"The module's AL2 ends with Kubernetes {LAST_AL2_VERSION}."
+    return "AL2_x86_64", "The module's default image."
+
+
+def write_out(ledger: Ledger, place: Place, is_managed: bool, has_template: bool) -> None:
+    """`has_template`: the module made a launch template for the group."""
+    group, major = place.values, ledger.major or 21
+    values: dict[str, Any] = {}
+    least, most = group.get("min_size", 1), group.get("max_size", 3)
+    if isinstance(least, int) and isinstance(most, int) and least < 1 <= most:
+        values["desired_size"] = 1
+    if major < 21 and not is_managed and major > 17 and "min_size" not in group:
+        values |= {"min_size": 0, "desired_size": 1}
+    if major < 21 and has_template:
+        values["enable_monitoring"] = True
+    if major == 17:
+        values |= _v17(group, is_managed, has_template)
+    elif (major < 21 or not has_template) and "metadata_options" not in group:
+        values["metadata_options.http_put_response_hop_limit"] = 2
+    is_linux = str(group.get("ami_type")).startswith("AL2") and "ami_id" not in group
+    if major > 17 and is_linux and "block_device_mappings" not in group:
+        values["disk_size"] = 20
+    if is_managed and "update_config" not in group:
+        limit = ("max_unavailable_percentage", 33) if major > 18 else ("max_unavailable", 1)
+        values[f"update_config.{limit[0]}"] = limit[1]
+    if not is_managed and "instance_refresh" not in group:
+        refresh = ("preferences.min_healthy_percentage", 66) if major > 18 else ("enabled", False)
+        values[f"instance_refresh.{refresh[0]}"] = refresh[1]
+    for key, default in module_defaults(values).items():
+        carry(ledger, default, place, key)
+
+
+def _v17(group: dict[str, Any], is_managed: bool, has_template: bool) -> dict[str, Any]:
+    values: dict[str, Any] = {"disk_size": 100}
+    if is_managed:
+        values["instance_types"] = ["m4.large"]
+    elif not get(group, "mixed_instances_policy.launch_template"):
+        values["instance_type"] = "m4.large"
+    if "mixed_instances_policy" in group:
+        values[f"{DISTRIBUTION}.on_demand_percentage_above_base_capacity"] = 0
+        values[f"{DISTRIBUTION}.spot_allocation_strategy"] = "lowest-price"
+    if not has_template:
+        values["metadata_options.http_put_response_hop_limit"] = 2
+    return values | {"metadata_options.http_tokens": "optional"}
+
+
+def name_root_disk(place: Place) -> None:
+    """v17 describes the root disk without naming its device."""
+    disk = get(place.values, ROOT_DISK)
+    if isinstance(disk, dict) and "device_name" not in disk:
+        is_windows = str(place.values.get("ami_type")).startswith("WINDOWS")
+        disk["device_name"] = "/dev/sda1" if is_windows else "/dev/xvda"
+        if "disk_size" in place.values:
+            put(disk, "ebs.volume_size", place.values.pop("disk_size"))

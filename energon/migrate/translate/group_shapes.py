@@ -1,0 +1,140 @@
+"""The keys of a node group whose values change shape."""
+
+import json
+import shlex
+from typing import Any
+
+from energon.config.renames import Renamed, Scope, entries
+from energon.migrate.model import Gap
+from energon.migrate.translate.ledger import Input, Ledger
+from energon.migrate.translate.walk import Place, Reshape, Reshapes, carry, get, put
+
+DISTRIBUTION = "mixed_instances_policy.instances_distribution"
+ROOT_DISK = "block_device_mappings.root"
+_ON_DEMAND = f"{DISTRIBUTION}.on_demand_percentage_above_base_capacity"
+_DISK_KEYS = {
+    key: row.to.replace("*", "root")
+    for scope in (Scope.MANAGED_GROUP, Scope.SELF_MANAGED_GROUP)
+    for key, row in entries(scope).items()
+    if isinstance(row, Renamed) and row.to.startswith("block_device_mappings.*")
+}
+_EBS_KEYS = "volume_size volume_type iops throughput encrypted kms_key_id delete_on_termination"
+
+
+def to(key: str) -> Reshape:
+    return lambda ledger, given, place: carry(ledger, given, place, key)
+
+
+def needless(why: str) -> Reshape:
+    return lambda ledger, given, place: ledger.not_needed(given, why)
+
+
+def _root_disk(ledger: Ledger, given: Input, place: Place) -> None:
+    if given.value in (0, "0") and given.value is not False:
+        ledger.not_needed(given, "It is unset.")
+    else:
+        carry(ledger, given, place, _DISK_KEYS[given.name.rpartition(".")[2]])
+
+
+def _more_disks(ledger: Ledger, given: Input, place: Place) -> None:
+    if not isinstance(given.value, list) or not all(isinstance(d, dict) for d in given.value):
+        carry(ledger, given, place, "block_device_mappings")
+        return
+    ledger.moved(given, place.key("block_device_mappings"))
+    for position, disk in given.parts.items():
+        for key, part in disk.parts.items():
+            path = f"block_device_mappings.extra-{position}"
+            if part.is_unset:
+                ledger.not_needed(part, "It is unset.")
+            elif key == "block_device_name":
+                carry(ledger, part, place, f"{path}.device_name")
+            elif key in [*_EBS_KEYS.split(), "snapshot_id"]:
+                carry(ledger, part, place, f"{path}.ebs.{key}")
+            else:
+                ledger.unsupported(part, "A disk has no such key.")
+
+
+def _tags(ledger: Ledger, given: Input, place: Place) -> None:
+    """v17's worker groups list their tags."""
+    listed = given.value
+    if isinstance(listed, list):
+        if not all(isinstance(tag, dict) and isinstance(tag.get("key"), str) for tag in listed):
+            ledger.unsupported(given, "Only Terraform knows some of the keys. Write them in tags.")
+            return
+        given = given.holding({tag["key"]: tag.get("value", "") for tag in listed})
+    carry(ledger, given, place, "tags")
+
+
+def _overrides(ledger: Ledger, given: Input, place: Place) -> None:
+    types = given.value
+    value = [{"instance_type": each} for each in types] if isinstance(types, list) else types
+    path = "mixed_instances_policy.launch_template.override"
+    put(place.values, path, value)
+    ledger.moved(given, place.key(path))
+
+
+def _spot_price(ledger: Ledger, given: Input, place: Place) -> None:
+    carry(ledger, given, place, f"{DISTRIBUTION}.spot_max_price")
+    put(place.values, _ON_DEMAND, 0)
+
+
+def _market(ledger: Ledger, given: Input, place: Place) -> None:
+    carry(ledger, given.holding(0) if given.value == "spot" else given, place, _ON_DEMAND)
+
+
+def _environment(ledger: Ledger, given: Input, place: Place) -> None:
+    variables, script = given.value, place.values.get("pre_bootstrap_user_data", "")
+    is_known = isinstance(variables, dict) and isinstance(script, str)
+    if not is_known or any(isinstance(value, Gap) for value in variables.values()):
+        ledger.unsupported(given, "Export each variable in pre_bootstrap_user_data by hand.")
+        return
+    texts = {k: v if isinstance(v, str) else json.dumps(v) for k, v in variables.items()}
+    exports = "".join(f"export {shlex.quote(f'{k}={v}')}\n" for k, v in texts.items())
+    place.values["pre_bootstrap_user_data"] = exports + script
+    ledger.moved(given, place.key("pre_bootstrap_user_data"))
+
+
+def _kubelet(ledger: Ledger, given: Input, place: Place) -> None:
+    flags: Any = given.value
+    earlier = place.values.get("bootstrap_extra_args", "")
+    if not (isinstance(flags, str) and isinstance(earlier, str)):
+        ledger.unsupported(given, "Only Terraform knows the flags. Add them to the user data.")
+    elif str(get(place.values, "ami_type")).startswith("AL2023"):
+        node_config = {
+            "apiVersion": "node.eks.aws/v1alpha1",
+            "kind": "NodeConfig",
+            "spec": {"kubelet": {"flags": [f"--{f.strip()}" for f in _split(flags)]}},
+        }
+        part = {"content_type": "application/node.eks.aws", "content": json.dumps(node_config)}
+        put(place.values, "cloudinit_pre_nodeadm", [part])
+        ledger.moved(given, place.key("cloudinit_pre_nodeadm"))
+    else:
+        added = f"{earlier} --kubelet-extra-args {shlex.quote(flags)}"
+        place.values["bootstrap_extra_args"] = added.strip()
+        ledger.moved(given, place.key("bootstrap_extra_args"))
+
+
+def _split(flags: str) -> list[str]:
+    return [flag for flag in f" {' '.join(flags.split())}".split(" --") if flag]
+
+
+GROUP: Reshapes = {
+    **dict.fromkeys(_DISK_KEYS, _root_disk),
+    "tags": _tags,
+    "autoscaling_group_tags": _tags,
+    "additional_ebs_volumes": _more_disks,
+}
+MANAGED: Reshapes = {
+    **GROUP,
+    "instance_type": to("instance_types"),
+    "ami_is_eks_optimized": needless("Energon adds the bootstrap wherever EKS adds none."),
+}
+SELF_MANAGED: Reshapes = {
+    **GROUP,
+    "ami_id_windows": to("ami_id"),
+    "override_instance_types": _overrides,
+    "spot_price": _spot_price,
+    "market_type": _market,
+}
+LAST: Reshapes = {"kubelet_extra_args": _kubelet, "bootstrap_env": _environment}
+"""These add to what other keys have set."""

@@ -1,0 +1,113 @@
+"""Node groups and Fargate profiles. Shared defaults are written into each."""
+
+import re
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from energon.config.fargate import FargateProfile
+from energon.config.managed_groups import ManagedNodeGroup
+from energon.config.self_managed_groups import SelfManagedNodeGroup
+from energon.migrate.translate import group_defaults, group_shapes
+from energon.migrate.translate.ledger import Input, Inputs, Ledger
+from energon.migrate.translate.walk import Place, Reshapes, put, walk
+
+
+@dataclass(frozen=True)
+class Kind:
+    key: str
+    defaults_key: str | None
+    model: type[BaseModel]
+    reshapes: Reshapes
+
+
+MANAGED = Kind(
+    "eks_managed_node_groups",
+    "eks_managed_node_group_defaults",
+    ManagedNodeGroup,
+    group_shapes.MANAGED,
+)
+SELF_MANAGED = Kind(
+    "self_managed_node_groups",
+    "self_managed_node_group_defaults",
+    SelfManagedNodeGroup,
+    group_shapes.SELF_MANAGED,
+)
+FARGATE = Kind("fargate_profiles", None, FargateProfile, {})
+
+
+def add_all(ledger: Ledger, kind: Kind, given: Input, shared: Inputs, is_open: bool) -> None:
+    """`is_open`: some of the shared defaults are a gap, so the module's own may not apply."""
+    if not isinstance(given.value, dict | list):
+        _keep_gap(ledger, kind, given, kind.key, shared)
+        return
+    ledger.moved(given, kind.key)
+    for key, group in given.parts.items():
+        name = key
+        if isinstance(given.value, list):
+            own_name = group.value.get("name") if isinstance(group.value, dict) else None
+            name = own_name if isinstance(own_name, str) and own_name else f"group-{key}"
+        if not group.is_unset:
+            add(ledger, kind, name, group, shared, is_open)
+
+
+def add(
+    ledger: Ledger, kind: Kind, name: str, given: Input, shared: Inputs, is_open: bool = False
+) -> None:
+    own = given.parts
+    groups = ledger.config.get(kind.key, {})
+    switches = [(shared | own).get(key) for key in ("create", "create_autoscaling_group")]
+    if any(switch and switch.value is False for switch in switches):
+        for each in (given, *own.values()):
+            ledger.not_needed(each, "Terraform does not create it.")
+        return
+    if not isinstance(groups, dict):
+        for each in (given, *own.values()):
+            ledger.unsupported(each, f"Only Terraform knows {kind.key}. Add this one by hand.")
+        return
+    name = re.sub(r"[^\w-]", "-", name)
+    while name in groups:
+        name += "-2"
+    path = f"{kind.key}.{name}"
+    if not isinstance(given.value, dict):
+        _keep_gap(ledger, kind, given, path, shared)
+        return
+    ledger.moved(given, path)
+    place = Place(kind.model, {}, path)
+    inherited = {k: v for k, v in shared.items() if k not in own or own[k].value is None}
+    walk(ledger, {k: v for k, v in own.items() if v.is_unset}, place, {})
+    _fill(ledger, kind, own | inherited, place, is_open)
+    put(ledger.config, path, place.values)
+
+
+def _fill(ledger: Ledger, kind: Kind, inputs: Inputs, place: Place, is_open: bool) -> None:
+    if kind is FARGATE:
+        walk(ledger, inputs, place, kind.reshapes)
+        return
+    last = {key: inputs.pop(key) for key in group_shapes.LAST if key in inputs}
+    platform = inputs.pop("platform", None)
+    if platform and platform.is_unset:
+        ledger.not_needed(platform, "It is unset.")
+    walk(ledger, inputs, place, kind.reshapes)
+    if platform or not is_open:
+        group_defaults.choose_image(ledger, place, platform, kind is MANAGED)
+    walk(ledger, last, place, group_shapes.LAST)
+    if ledger.major and not is_open:
+        has_template = kind is SELF_MANAGED or _has_template(inputs, ledger.major)
+        group_defaults.write_out(ledger, place, kind is MANAGED, has_template)
+    group_defaults.name_root_disk(place)
+
+
+def _has_template(inputs: Inputs, major: int) -> bool:
+    switch = inputs.get("use_custom_launch_template") or inputs.get("create_launch_template")
+    return major > 17 if switch is None or switch.is_unset else switch.value is not False
+
+
+def _keep_gap(ledger: Ledger, kind: Kind, given: Input, path: str, shared: Inputs) -> None:
+    if not put(ledger.config, path, given.value):
+        ledger.unsupported(given, f"Only Terraform knows it. Add it to {kind.key} by hand.")
+        return
+    ledger.moved(given, path)
+    ledger.defaults[path] = "Only Terraform knows it, so no default of the module is written there."
+    for each in shared.values():
+        ledger.unsupported(each, f"Only Terraform knows {path}. Repeat it there by hand.")

@@ -1,0 +1,135 @@
+"""Writes out the source's defaults where ours differ."""
+
+from typing import Any
+
+import yaml
+
+from energon.config import addon_kinds as kinds
+from energon.migrate.translate.ledger import Ledger
+from energon.migrate.translate.walk import get, put
+
+_CUSTOM_NETWORKING = "AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG"
+# Each switch, and the add-on that stands for it when the source lists that.
+_EXTRAS = {
+    "create_main_node_group": None,
+    "enable_argocd": None,
+    "enable_karpenter": None,
+    "enable_efs": None,
+    "enable_buckets": None,
+    "enable_load_balancer_controller": None,
+    "enable_observability": kinds.OBSERVABILITY,
+    "enable_external_dns": kinds.EXTERNAL_DNS,
+}
+
+
+def write_out(ledger: Ledger) -> None:
+    if ledger.major is None:
+        _energon_kube(ledger)
+        return
+    _control_plane(ledger, ledger.major)
+    _addons(ledger, ledger.major)
+    _extras(ledger)
+
+
+def _default(ledger: Ledger, key: str, value: Any, why: str | None = None) -> None:
+    if get(ledger.config, key) is None and put(ledger.config, key, value):
+        ledger.defaults[key] = why or f"The default of terraform-aws-eks v{ledger.major}."
+
+
+def _left_to_us(ledger: Ledger, key: str, why: str) -> None:
+    if key not in ledger.config:
+        ledger.defaults[key] = f"Left at Energon's default. {why}"
+
+
+def _energon_kube(ledger: Ledger) -> None:
+    for key, value in {
+        "argocd_chart_version": "7.3.6",
+        "authentication_mode": "API_AND_CONFIG_MAP",
+        "service_ipv4_cidr": "172.20.0.0/16",
+        "enable_secrets_store_csi": True,
+    }.items():
+        _default(ledger, key, value, "As in Energon-Kube.")
+    for key, why in {
+        "eks_version": "EKS no longer creates Energon-Kube's 1.29.",
+        "kp_chart_version": "Energon-Kube's Karpenter 0.37 uses an API that is gone.",
+        "efs_protection_replication_overwrite": "AWS calls a DISABLED file system read-only.",
+        "karpenter_node_pools": "Energon-Kube had a fixed c5 pool with a 160-hour expiry.",
+        "iam_role_path": "Energon-Kube had a fixed path and permissions boundary. Name yours.",
+        "api_access": "Energon-Kube admitted fixed prefix lists. Name yours.",
+    }.items():
+        _left_to_us(ledger, key, why)
+    if "gold_image_date" in ledger.config:
+        _left_to_us(ledger, "gold_image_owners", "Name the account that owns the gold images.")
+
+
+def _control_plane(ledger: Ledger, major: int) -> None:
+    if major < 19:
+        _default(ledger, "endpoint_public_access", True)
+        _default(ledger, "endpoint_private_access", False)
+    if ledger.config.get("endpoint_public_access") is True:
+        _default(ledger, "endpoint_public_access_cidrs", ["0.0.0.0/0"])
+    _default(ledger, "enabled_log_types", ["audit", "api", "authenticator"] if major > 17 else [])
+    if ledger.config["enabled_log_types"]:
+        _default(ledger, "cloudwatch_log_group_retention_in_days", 90)
+    why = None if major > 19 else "The nearest to aws-auth alone, as Energon needs access entries."
+    _default(ledger, "authentication_mode", "API_AND_CONFIG_MAP", why)
+    if get(ledger.config, "compute_config.enabled") is True:
+        _default(ledger, "compute_config.node_pools", [])
+    _left_to_us(ledger, "eks_version", "The module leaves the version to EKS.")
+    if major > 19:
+        _left_to_us(ledger, "cluster_admins", "The creator is the admin until you name others.")
+
+
+def _addons(ledger: Ledger, major: int) -> None:
+    addons = ledger.config.get("addons")
+    for name, addon in addons.items() if isinstance(addons, dict) else ():
+        if not isinstance(addon, dict) or "." in name:
+            continue
+        if major > 19:
+            _default(ledger, f"addons.{name}.preserve", True)
+        if major == 21:
+            _default(ledger, f"addons.{name}.resolve_conflicts_on_create", "NONE")
+            if "addon_version" not in addon:
+                _default(ledger, f"addons.{name}.most_recent", True)
+        if major == 18:
+            _default(ledger, f"addons.{name}.resolve_conflicts_on_update", "NONE")
+
+
+def _extras(ledger: Ledger) -> None:
+    config, lacks = ledger.config, "The Terraform cluster has none."
+    for switch, addon in _EXTRAS.items():
+        if addon is None or not isinstance(get(config, f"addons.{addon}"), dict):
+            _default(ledger, switch, False, lacks)
+    has_karpenter = config["enable_karpenter"] is not False
+    if has_karpenter:
+        _default(ledger, "ami_type", "AL2023_x86_64_STANDARD", "Karpenter's nodes need an image.")
+        _left_to_us(ledger, "karpenter_node_pools", "The submodule describes no pools.")
+    groups = config.get("eks_managed_node_groups") or config.get("self_managed_node_groups")
+    is_auto_mode = get(config, "compute_config.enabled") is True
+    if groups or has_karpenter:
+        if not is_auto_mode and get(config, f"addons.{kinds.EBS_CSI}") is None:
+            _default(ledger, f"addons.{kinds.EBS_CSI}.enabled", False, lacks)
+        _keep_pods_in_node_subnets(ledger)
+    if is_auto_mode or get(config, f"addons.{kinds.POD_IDENTITY_AGENT}") is not None:
+        return
+    if config.get("enable_irsa") is False:
+        _left_to_us(ledger, "enable_eks_pod_identities", "Without IRSA, the CNI's role needs it.")
+        return
+    _default(ledger, "enable_eks_pod_identities", False, "The cluster has no Pod Identity agent.")
+    if ledger.major == 17:
+        _left_to_us(ledger, "enable_irsa", "It was off, but the CNI gets its role through it.")
+
+
+def _keep_pods_in_node_subnets(ledger: Ledger) -> None:
+    """Subnets that are named like container subnets would otherwise turn custom networking on."""
+    if ledger.config.get("ip_family") == "ipv6":
+        return
+    key = f"addons.{kinds.VPC_CNI}.configuration_values"
+    if isinstance(text := get(ledger.config, key), str):
+        try:
+            values = yaml.safe_load(text)
+        except yaml.YAMLError:
+            return
+        ledger.config["addons"][kinds.VPC_CNI]["configuration_values"] = values
+    why = "Pods stay in the nodes' subnets, whatever other subnets are named."
+    _default(ledger, f"{key}.env.{_CUSTOM_NETWORKING}", "false", why)

@@ -1,0 +1,160 @@
+"""Follows our models and the table of renames through a map of inputs."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from types import UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
+
+from pydantic import BaseModel
+
+from energon.config import ClusterConfig
+from energon.config.renames import NotNeeded, Renamed, Scope, Unsupported, look_up, scope_of
+from energon.migrate.model import Gap
+from energon.migrate.translate.ledger import Input, Inputs, Ledger
+
+
+@dataclass(frozen=True)
+class Place:
+    """A map of our config that is being filled."""
+
+    model: type[BaseModel]
+    values: dict[str, Any]
+    path: str = ""
+
+    def key(self, to: str) -> str:
+        return f"{self.path}.{to}".lstrip(".")
+
+
+Reshape = Callable[[Ledger, Input, Place], None]
+Reshapes = Mapping[str, Reshape]
+"""By the source's key, which `<model>.` comes before for a map further down."""
+
+
+def walk(
+    ledger: Ledger, inputs: Inputs, place: Place, reshapes: Reshapes, scope: Scope | None = None
+) -> None:
+    """With a `scope`, the keys are a submodule's, so only the table knows them."""
+    table = scope or scope_of(place.model)
+    for key, given in inputs.items():
+        row = look_up(table, key) if table else None
+        if given.is_unset:
+            ledger.not_needed(given, "It is unset.")
+        elif reshape := reshapes.get(key):
+            reshape(ledger, given, place)
+        elif scope is None and key in place.model.model_fields:
+            carry(ledger, given, place, key, reshapes)
+        elif isinstance(row, NotNeeded):
+            ledger.not_needed(given, row.why)
+        elif given.value in ([], {}):
+            ledger.not_needed(given, "It is empty.")
+        elif isinstance(row, Unsupported):
+            if row.unless is not None and given.value == row.unless:
+                ledger.not_needed(given, "It asks for what Energon does anyway.")
+            else:
+                ledger.unsupported(given, row.why)
+        elif isinstance(row, Renamed):
+            _rename(ledger, given, place, row, reshapes)
+        else:
+            ledger.unsupported(given, "Energon has no such key.")
+
+
+def _rename(ledger: Ledger, given: Input, place: Place, row: Renamed, reshapes: Reshapes) -> None:
+    if row.at_top and row.to.startswith(("iam_role_", "karpenter_")):
+        carry(ledger, given, Place(ClusterConfig, ledger.config), row.to)
+    elif row.reshape is None:
+        carry(ledger, given, place, row.to, reshapes)
+    else:
+        ledger.unsupported(given, f"Move it to {row.to} by hand. {row.reshape}")
+
+
+def carry(
+    ledger: Ledger, given: Input, place: Place, to: str, reshapes: Reshapes | None = None
+) -> None:
+    """Writes an input under our dotted key, in the shape of that key."""
+    kind: Any = place.model
+    for step in to.split("."):
+        kind = _bare(kind)
+        kind = kind.model_fields[step].annotation if _is_model(kind) else get_args(kind)[1]
+    if given.is_default and get(place.values, to) is not None:
+        return
+    ledger.moved(given, place.key(to))
+    value = shaped(ledger, given, kind, place.key(to), reshapes or {})
+    if value == {} and _is_model(_bare(kind)):
+        ledger.not_needed(given, "It is empty.")
+    elif not put(place.values, to, value):
+        ledger.unsupported(given, f"Another input sets {place.key(to)}. Merge the two by hand.")
+
+
+def shaped(ledger: Ledger, given: Input, kind: Any, path: str, reshapes: Reshapes) -> Any:
+    """A value of an unexpected type passes unchanged, for the config's own checks to name."""
+    kind, value = _bare(kind), given.value
+    if _is_model(kind):
+        if isinstance(value, list) and len(value) == 1:
+            return shaped(ledger, given.holding(value[0]), kind, path, reshapes)
+        if not isinstance(value, dict):
+            return value
+        prefix = f"{kind.__name__}."
+        inner = {k.removeprefix(prefix): r for k, r in reshapes.items() if k.startswith(prefix)}
+        place = Place(kind, {}, path)
+        walk(ledger, given.parts, place, {k: r for k, r in reshapes.items() if "." in k} | inner)
+        return place.values
+    container, item = get_origin(kind), (get_args(kind) or [Any])[-1]
+    if container in (dict, list) and item is not Any and isinstance(value, dict | list):
+        if container is list and isinstance(value, dict) and _is_one(value, _bare(item)):
+            return [shaped(ledger, given, item, f"{path}.0", reshapes)]
+        entries = {
+            key: shaped(ledger, part, item, f"{path}.{key}", reshapes)
+            for key, part in given.parts.items()
+            if part.value is not None
+        }
+        return entries if container is dict else list(entries.values())
+    if container is list and isinstance(value, str):
+        return [value]
+    if kind is str and isinstance(value, bool | int | float):
+        return json.dumps(value)
+    if kind is int and isinstance(value, str) and value.isdecimal():
+        return int(value)
+    if kind is bool and value in ("true", "false"):
+        return value == "true"
+    return value
+
+
+def get(values: Any, path: str) -> Any:
+    """A gap on the way stands for all that is under it."""
+    for step in path.split("."):
+        if isinstance(values, Gap):
+            break
+        values = values.get(step) if isinstance(values, dict) else None
+    return values
+
+
+def put(values: dict[str, Any], path: str, value: Any) -> bool:
+    """Adds to what is there. False where the two cannot both hold."""
+    head, _, rest = path.partition(".")
+    if rest:
+        inner = values.setdefault(head, {})
+        return isinstance(inner, dict) and put(inner, rest, value)
+    earlier = values.setdefault(head, value)
+    if isinstance(earlier, list) and isinstance(value, list):
+        values[head] = earlier + [each for each in value if each not in earlier]
+    elif isinstance(earlier, dict) and isinstance(value, dict):
+        values[head] = value | earlier
+        return all(values[head][key] == each for key, each in value.items())
+    else:
+        return earlier == value
+    return True
+
+
+def _is_one(value: dict[str, Any], kind: Any) -> bool:
+    return _is_model(kind) and bool(value.keys() & kind.model_fields.keys())
+
+
+def _is_model(kind: Any) -> bool:
+    return get_origin(kind) is None and isinstance(kind, type) and issubclass(kind, BaseModel)
+
+
+def _bare(kind: Any) -> Any:
+    while get_origin(kind) in (Annotated, Union, UnionType):
+        kind = get_args(kind)[0]
+    return kind
