@@ -46,11 +46,12 @@ _ANY_GROUP = table(
             "Nodes share one security group. Attach more with vpc_security_group_ids."
         ),
         "create": reasons.ALWAYS_MADE,
+        "create_iam_role": reasons.ROLE_UNLESS_GIVEN,
         "account_id partition region": reasons.FROM_PROVIDER,
         "timeouts": reasons.TIMEOUTS,
         """cluster_auth_base64 cluster_endpoint cluster_ip_family cluster_name cluster_service_cidr
         cluster_primary_security_group_id cluster_security_group_id vpc_id""": reasons.FROM_CLUSTER,
-        """use_name_prefix iam_role_name iam_role_description iam_role_use_name_prefix
+        """description use_name_prefix iam_role_name iam_role_description iam_role_use_name_prefix
         launch_template_description launch_template_use_name_prefix""": reasons.OWN_NAMES,
         "iam_role_tags launch_template_tags": reasons.SHARED_TAGS,
         "tag_specifications": NotNeeded("tags reach instances, volumes and network interfaces."),
@@ -101,7 +102,6 @@ MANAGED_GROUP = _ANY_GROUP | table(
             "A stock image is the latest release unless ami_release_version pins it."
         ),
         "cluster_service_ipv4_cidr": reasons.FROM_CLUSTER,
-        "create_iam_role": reasons.ROLE_UNLESS_GIVEN,
         "force_update_version": reasons.FORCED_UPDATE,
         "placement_group_strategy": Unsupported("Energon makes no placement groups."),
     }

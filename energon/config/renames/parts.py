@@ -16,6 +16,7 @@ ADDON = table(
 FARGATE_PROFILE = table(
     {
         "subnets": "subnet_ids",
+        "create_fargate_pod_execution_role": reasons.ROLE_UNLESS_GIVEN,
         "iam_role_path": reasons.ROLE_PATH,
         "iam_role_permissions_boundary": reasons.ROLE_BOUNDARY,
         "create": reasons.ALWAYS_MADE,

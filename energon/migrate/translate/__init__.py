@@ -7,7 +7,7 @@ from energon.migrate.translate.cluster import translate_cluster
 from energon.migrate.translate.ledger import Input, Ledger
 from energon.migrate.translate.sources import clusters, is_energon_kube, major_of
 from energon.migrate.translate.submodules import arguments_of, take_in_neighbours
-from energon.migrate.translate.walk import shaped
+from energon.migrate.translate.walk import put, shaped
 
 __all__ = ["clusters", "translate"]
 
@@ -18,6 +18,7 @@ def translate(configuration: Configuration, call: ModuleCall) -> Translation:
     translate_cluster(ledger, arguments_of(ledger, call))
     take_in_neighbours(ledger, configuration, call)
     _add_provider_tags(ledger, configuration)
+    _move_discovery_tag(ledger)
     same_cluster.write_out(ledger)
     source = "Energon-Kube" if major is None else f"terraform-aws-eks v{major}"
     return Translation(source, ledger.config, ledger.entries, ledger.defaults)
@@ -34,3 +35,11 @@ def _add_provider_tags(ledger: Ledger, configuration: Configuration) -> None:
         return
     ledger.config["tags"] = tags | own if own else tags
     ledger.moved(given, "tags")
+
+
+def _move_discovery_tag(ledger: Ledger) -> None:
+    """On more than one security group, it would break load balancers."""
+    tags, tag, key = ledger.config.get("tags"), "karpenter.sh/discovery", "node_security_group_tags"
+    if isinstance(tags, dict) and tag in tags and put(ledger.config, key, {tag: tags[tag]}):
+        del tags[tag]
+        ledger.defaults[key] = f"{tag} moved here from tags: only one security group may have it."

@@ -28,6 +28,9 @@ _FOR_EACH_GROUP = {
     "fargate_subnets": ("subnets", [FARGATE]),
 }
 # What v17's managed groups inherit from workers_group_defaults, and under which name.
+_SAME_NAME = """key_name launch_template_id subnets kubelet_extra_args enable_monitoring public_ip
+    pre_userdata additional_security_group_ids metadata_http_endpoint metadata_http_tokens
+    metadata_http_put_response_hop_limit"""
 _FROM_WORKERS = {
     "asg_desired_capacity": "desired_capacity",
     "asg_max_size": "max_capacity",
@@ -39,10 +42,7 @@ _FROM_WORKERS = {
     "root_volume_throughput": "disk_throughput",
     "root_encrypted": "disk_encrypted",
     "root_kms_key_id": "disk_kms_key_id",
-} | {
-    key: key
-    for key in ["key_name", "launch_template_id", "subnets", "kubelet_extra_args", "enable_monitoring", "public_ip", "pre_userdata", "additional_security_group_ids", "metadata_http_endpoint", "metadata_http_tokens", "metadata_http_put_response_hop_limit"]
-}
+} | {key: key for key in _SAME_NAME.split()}
 KEYS = {*_GROUPS, *_DEFAULTS, *_FOR_EACH_GROUP}
 
 

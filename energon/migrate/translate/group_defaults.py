@@ -56,7 +56,7 @@ def write_out(ledger: Ledger, place: Place, is_managed: bool, has_template: bool
     least, most = group.get("min_size", 1), group.get("max_size", 3)
     if isinstance(least, int) and isinstance(most, int) and least < 1 <= most:
         values["desired_size"] = 1
-    if major < 21 and not is_managed and major > 17 and "min_size" not in group:
+    if 17 < major < 21 and not is_managed and "min_size" not in group:
         values |= {"min_size": 0, "desired_size": 1}
     if major < 21 and has_template:
         values["enable_monitoring"] = True
@@ -64,7 +64,7 @@ def write_out(ledger: Ledger, place: Place, is_managed: bool, has_template: bool
         values |= _v17(group, is_managed, has_template)
     elif (major < 21 or not has_template) and "metadata_options" not in group:
         values["metadata_options.http_put_response_hop_limit"] = 2
-    is_linux = str(group.get("ami_type")).startswith("AL2") and "ami_id" not in group
+    is_linux = str(group.get("ami_type")).startswith(("AL2", "BOTTLE")) and "ami_id" not in group
     if major > 17 and is_linux and "block_device_mappings" not in group:
         values["disk_size"] = 20
     if is_managed and "update_config" not in group:
@@ -83,12 +83,12 @@ def _v17(group: dict[str, Any], is_managed: bool, has_template: bool) -> dict[st
         values["instance_types"] = ["m4.large"]
     elif not get(group, "mixed_instances_policy.launch_template"):
         values["instance_type"] = "m4.large"
-    if "mixed_instances_policy" in group:
+    else:
         values[f"{DISTRIBUTION}.on_demand_percentage_above_base_capacity"] = 0
         values[f"{DISTRIBUTION}.spot_allocation_strategy"] = "lowest-price"
-    if not has_template:
-        values["metadata_options.http_put_response_hop_limit"] = 2
-    return values | {"metadata_options.http_tokens": "optional"}
+    if has_template:
+        return values | {"metadata_options.http_tokens": "optional"}
+    return values | {"metadata_options.http_put_response_hop_limit": 2}
 
 
 def name_root_disk(place: Place) -> None:

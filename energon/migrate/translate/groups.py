@@ -62,7 +62,7 @@ def add(
             ledger.not_needed(each, "Terraform does not create it.")
         return
     if not isinstance(groups, dict):
-        for each in (given, *own.values()):
+        for each in (given, *own.values(), *shared.values()):
             ledger.unsupported(each, f"Only Terraform knows {kind.key}. Add this one by hand.")
         return
     name = re.sub(r"[^\w-]", "-", name)

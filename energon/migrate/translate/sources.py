@@ -28,9 +28,9 @@ _TELLING = {
     18: "node_security_group_ntp_ipv4_cidr_block node_security_group_ntp_ipv6_cidr_block",
     19: "manage_aws_auth_configmap create_aws_auth_configmap aws_auth_roles aws_auth_users",
 }
-_ROOT_KEYS = set(
-    ["cluster_version", "kubernetes_version", "eks_managed_node_groups", "self_managed_node_groups", "node_groups", "worker_groups", "worker_groups_launch_template", "fargate_profiles", "cluster_addons", "addons", "compute_config", "cluster_compute_config"]
-)
+_ROOT_KEYS = """cluster_version kubernetes_version eks_managed_node_groups self_managed_node_groups
+    node_groups worker_groups worker_groups_launch_template fargate_profiles cluster_addons addons
+    compute_config cluster_compute_config"""
 
 
 def clusters(configuration: Configuration) -> list[ModuleCall]:
@@ -95,4 +95,6 @@ def _is_root(call: ModuleCall) -> bool:
         return "/modules/" not in _path(call)
     keys = call.arguments.keys()
     is_placed = keys & {"vpc_id", "subnet_ids", "subnets"} and keys & {"name", "cluster_name"}
-    return _is_local(call) and not submodule_of(call) and bool(is_placed and keys & _ROOT_KEYS)
+    return (
+        _is_local(call) and not submodule_of(call) and bool(is_placed and keys & _ROOT_KEYS.split())
+    )

@@ -93,7 +93,13 @@ def _belongs(call: ModuleCall, cluster: ModuleCall, every_cluster: list[ModuleCa
 def _take_in(ledger: Ledger, call: ModuleCall, submodule: str, cluster: ModuleCall) -> None:
     inputs = arguments_of(ledger, call)
     top = Place(ClusterConfig, ledger.config)
-    if kind := _KINDS.get(submodule):
+    if "fargate_profiles" in inputs:
+        # v17's submodule takes a map of profiles.
+        profiles = inputs.pop("fargate_profiles")
+        for given in inputs.values():
+            ledger.not_needed(given, "No profile takes it.")
+        groups.add_all(ledger, groups.FARGATE, profiles, inputs, is_open=False)
+    elif kind := _KINDS.get(submodule):
         _drop_wiring(ledger, inputs, cluster)
         groups.add(ledger, kind, call.name, Input(f"module.{call.name}", call.where, {}), inputs)
     elif submodule == "aws-auth":

@@ -1,0 +1,220 @@
+import pytest
+
+from energon.config import ClusterConfig
+from energon.config.renames import Scope, entries
+from energon.migrate.model import Argument, Configuration, Gap, ModuleCall, Where
+from energon.migrate.translate import clusters, translate
+
+EKS = "terraform-aws-modules/eks/aws"
+HERE = Where("main.tf", 1)
+ROLE = "arn:aws:iam::111122223333:role/"
+REQUIRED = {"ado": "shop", "env": "dev", "program_office": "web", "cluster_custom_name": "shop"}
+
+
+def gap(expression):
+    return Gap(expression, HERE)
+
+
+def call(label="eks", source=EKS, pin=None, **arguments):
+    return ModuleCall(
+        label, source, pin, HERE, {k: Argument(v, HERE) for k, v in arguments.items()}
+    )
+
+
+def submodule(label, folder, **arguments):
+    return call(label, f"{EKS}//modules/{folder}", **arguments)
+
+
+def convert(*calls, **provider):
+    return translate(Configuration(list(calls), **provider), calls[0])
+
+
+def fates(translation):
+    return {entry.input.removeprefix("module."): entry.fate for entry in translation.entries}
+
+
+def accepted(translation):
+    return ClusterConfig.model_validate(REQUIRED | translation.config)
+
+
+def test_only_calls_that_define_a_cluster_are_clusters():
+    found = [
+        call("registry"),
+        call("git", "git::https://example.com/terraform-aws-eks.git?ref=v19.21.0"),
+        call("local", "../..", name="a", vpc_id="v", addons={}),
+        call("kube", "./platform", cluster_custom_name="a"),
+    ]
+    others = [
+        submodule("karpenter", "karpenter"),
+        call("vpc", "terraform-aws-modules/vpc/aws", name="a"),
+        call("addons", "git::https://example.com/terraform-aws-eks-blueprints-addons"),
+        call("group", "../../modules/eks-managed-node-group", cluster_name="a", vpc_id="v"),
+    ]
+    assert clusters(Configuration(found + others)) == found
+
+
+@pytest.mark.parametrize(
+    ("cluster", "source"),
+    [
+        (call(pin="~> 18.0"), "terraform-aws-eks v18"),
+        (call(pin=">= 19.0, < 20.0"), "terraform-aws-eks v19"),
+        (call(pin=">= 18.0", kubernetes_version="1.33"), "terraform-aws-eks v21"),
+        (call(source="github.com/x/terraform-aws-eks?ref=v19.1.0"), "terraform-aws-eks v19"),
+        (call(source="", subnets=[]), "terraform-aws-eks v17"),
+        (call(source="", ado="shop"), "Energon-Kube"),
+    ],
+)
+def test_the_source_is_told_by_its_pin_or_its_arguments(cluster, source):
+    assert convert(cluster).source == source
+
+
+@pytest.mark.parametrize("major", [18, 19, 20, 21])
+def test_a_cluster_gains_nothing_that_it_lacked(major):
+    result = convert(call(pin=f"{major}.0.0", eks_managed_node_groups={"web": {}}))
+    config = accepted(result)
+    assert set(config.installed_addons) == {"vpc-cni", "kube-proxy", "coredns"}
+    assert [group.name for group in config.node_groups] == ["web"]
+    assert not (config.has_charts or config.enable_efs or config.enable_buckets)
+    assert config.cni_switch("AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG") is False
+    assert config.endpoint_public_access is (major == 18)
+    group = config.node_groups[0].settings
+    assert group.metadata_options.http_put_response_hop_limit == (1 if major == 21 else 2)
+    assert group.enable_monitoring is (major < 21)
+    assert "enable_argocd" in result.defaults
+
+
+def test_v17_groups_inherit_defaults_and_change_shape():
+    worker = {
+        "name": "spot",
+        "override_instance_types": ["m5.large", "m5a.large"],
+        "kubelet_extra_args": "--node-labels=a=b --max-pods=20",
+        "tags": [{"key": "team", "value": 7, "propagate_at_launch": True}],
+        "root_volume_type": "gp3",
+    }
+    result = convert(
+        call(
+            pin="17.24.0",
+            cluster_version=1.32,
+            workers_group_defaults={"instance_type": "c5.large", "asg_max_size": "9"},
+            workers_additional_policies=["arn:aws:iam::aws:policy/ReadOnlyAccess"],
+            worker_groups_launch_template=[worker],
+            node_groups={"web": {"min_capacity": 2, "kubelet_extra_args": "--v=2 --max-pods=9"}},
+        )
+    )
+    config = accepted(result)
+    web, spot = config.eks_managed_node_groups["web"], config.self_managed_node_groups["spot"]
+    assert (web.instance_types, web.min_size, web.max_size) == (["c5.large"], 2, 9)
+    assert '["--v=2", "--max-pods=9"]' in web.cloudinit_pre_nodeadm[0].content
+    assert spot.bootstrap_extra_args == "--kubelet-extra-args '--node-labels=a=b --max-pods=20'"
+    assert (spot.ami_type, spot.tags) == ("AL2_x86_64", {"team": "7"})
+    assert spot.block_device_mappings["root"].ebs.volume_size == 100
+    distribution = spot.mixed_instances_policy.instances_distribution
+    assert distribution.on_demand_percentage_above_base_capacity == 0
+    assert web.iam_role_additional_policies == spot.iam_role_additional_policies != {}
+    assert fates(result)["eks.node_groups.web.min_capacity"] == "renamed"
+
+
+def test_aws_auth_becomes_access_entries_but_not_for_nodes():
+    roles = [
+        {"rolearn": f"{ROLE}admin", "username": "admin", "groups": ["system:masters", "ops"]},
+        {"rolearn": gap("module.karpenter.role_arn"), "groups": ["system:nodes"]},
+    ]
+    result = convert(call(pin="19.0.0", aws_auth_roles=roles, eks_managed_node_groups={"a": {}}))
+    (entry,) = accepted(result).eks_access_entries.values()
+    assert entry.kubernetes_groups == ["ops"]
+    assert entry.policy_associations["admin"].policy_arn.endswith("AmazonEKSClusterAdminPolicy")
+    assert fates(result)["eks.aws_auth_roles.1"] == "not needed"
+
+
+def test_submodules_of_this_cluster_are_taken_in_and_others_are_named():
+    name = gap("module.eks.cluster_name")
+    hybrid = {"principal_arn": gap("module.hybrid.arn"), "type": "HYBRID_LINUX"}
+    result = convert(
+        call(name="shop", access_entries={"hybrid": hybrid}),
+        submodule("hybrid", "hybrid-node-role"),
+        submodule("karpenter", "karpenter", cluster_name=name),
+        submodule(
+            "batch",
+            "eks-managed-node-group",
+            cluster_name="shop",
+            min_size=2,
+            vpc_security_group_ids=[gap("module.eks.node_security_group_id")],
+        ),
+        submodule("off", "fargate-profile", cluster_name=name, create=False),
+        submodule("foreign", "eks-managed-node-group", cluster_name="other"),
+        call("addons", "aws-ia/eks-blueprints-addons/aws", cluster_name=name),
+        call("vpc", "terraform-aws-modules/vpc/aws"),
+    )
+    config, fate = accepted(result), fates(result)
+    assert config.has_karpenter
+    assert list(config.eks_managed_node_groups) == ["batch"]
+    assert not (config.eks_access_entries or config.fargate_profiles)
+    assert {key for key in fate if fate[key] == "unsupported"} == {"foreign", "addons"}
+    for key in ("vpc", "off", "batch.vpc_security_group_ids", "eks.access_entries.hybrid.type"):
+        assert fate.get(key) == "not needed", key
+
+
+def test_energon_kube_keeps_its_defaults_and_unwraps_scopes():
+    policy = {
+        "policy_arn": "arn:aws:eks::aws:cluster-access-policy/AmazonEKSViewPolicy",
+        "access_scope": {"only": {"type": "cluster"}},
+    }
+    access = {"ops": {"principal_arn": f"{ROLE}ops", "policy_associations": {"view": policy}}}
+    cluster = call(
+        source="./energon-kube",
+        gold_image_date="2026-06",
+        domain_name="example.com",
+        eks_access_entries=access,
+        tags={"a": "own"},
+    )
+    result = convert(cluster, default_tags=Argument({"a": "provider", "b": 1}, HERE))
+    config = accepted(result)
+    assert (
+        config.eks_access_entries["ops"].policy_associations["view"].access_scope.type == "cluster"
+    )
+    assert (config.argocd_chart_version, config.tags) == ("7.3.6", {"a": "own", "b": "1"})
+    assert "eks_version" in result.defaults.keys() - result.config.keys()
+
+
+def test_gaps_stay_in_their_place():
+    subnets, size, addons = gap("module.vpc.private_subnets"), gap("var.size"), gap("var.addons")
+    groups = {"web": {"max_size": size}}
+    config = convert(call(subnet_ids=subnets, addons=addons, eks_managed_node_groups=groups)).config
+    assert (config["subnet_ids"], config["addons"]) == (subnets, addons)
+    assert config["eks_managed_node_groups"]["web"]["max_size"] == size
+
+
+@pytest.mark.parametrize("major", [17, 20, 21])
+@pytest.mark.parametrize(
+    "value", [gap("x"), None, "hunter2", 3, True, [], [gap("x")], {"a": gap("x")}, [{"a": [1]}]]
+)
+def test_any_value_under_any_key_is_accounted_for_and_never_shown(major, value):
+    def keys(scope, model):
+        return [*entries(scope), *model.model_fields, "unheard_of"]
+
+    for key in keys(Scope.CLUSTER, ClusterConfig):
+        arguments = {"eks_managed_node_groups": {"a": {}}, "worker_groups": [{}], key: value}
+        result = convert(call(pin=f"{major}.0", **arguments))
+        assert f"eks.{key}" in fates(result)
+        assert "hunter2" not in str(result.entries)
+    for scope, groups, defaults in [
+        (Scope.MANAGED_GROUP, "eks_managed_node_groups", "eks_managed_node_group_defaults"),
+        (Scope.SELF_MANAGED_GROUP, "self_managed_node_groups", "self_managed_node_group_defaults"),
+    ]:
+        for key in keys(scope, ClusterConfig.model_fields[defaults].annotation):
+            result = convert(call(pin=f"{major}.0", **{groups: {"a": {key: value}}}))
+            assert f"eks.{groups}.a.{key}" in fates(result)
+            assert "hunter2" not in str(result.entries)
+
+
+def test_the_discovery_tag_moves_to_the_nodes_security_group():
+    tag = {"karpenter.sh/discovery": "shop"}
+    config = accepted(convert(call(tags=tag | {"a": "b"}, eks_managed_node_groups={"a": {}})))
+    assert (config.tags, config.node_security_group_tags) == ({"a": "b"}, tag)
+
+
+def test_the_fargate_submodule_of_v17_gives_each_of_its_profiles():
+    profiles = {name: {"selectors": [{"namespace": name}]} for name in ("default", "kube-system")}
+    fargate = submodule("pods", "fargate", cluster_name="shop", fargate_profiles=profiles)
+    result = convert(call(pin="17.24.0", cluster_name="shop"), fargate)
+    assert accepted(result).fargate_profiles.keys() == profiles.keys()
