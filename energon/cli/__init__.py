@@ -2,6 +2,7 @@
 
 import click
 
+from energon.cli.convert import convert
 from energon.cli.destroy import destroy
 from energon.cli.drift import drift
 from energon.cli.plan import plan
@@ -10,7 +11,7 @@ from energon.cli.sandbox import sandbox
 from energon.cli.schema import schema
 
 
-@click.group(commands=[destroy, drift, plan, rollout, sandbox, schema])
+@click.group(commands=[convert, destroy, drift, plan, rollout, sandbox, schema])
 @click.version_option(package_name="pulumi-energon")
 def main() -> None:
     """Plan, try and operate EKS platforms that are built with Energon."""

@@ -18,6 +18,7 @@ from energon.config.model import rule
 from energon.config.problems import Problems, refuse, settle, warn
 from energon.config.stack import load_stack_config
 from energon.config.tags import survives_plain_yaml
+from energon.config.walk import GAP_MARK, texts_in
 
 
 class ClusterConfig(Layout):
@@ -35,6 +36,12 @@ class ClusterConfig(Layout):
 
     def _validated(self) -> None:
         settle(self.problems())
+
+    @rule
+    def _gaps_are_filled(self) -> Problems:
+        for key, text in texts_in(self):
+            if text.startswith(GAP_MARK):
+                yield refuse(key, "is a gap that `energon convert` left. Fill it in.")
 
     @rule
     def _keys_have_their_parts(self) -> Problems:

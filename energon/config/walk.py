@@ -5,6 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
+GAP_MARK = "<FILL IN: "
+"""Starts a value that `energon convert` could not know."""
+
 
 def texts_in(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
     """Each after its key. The entries of a list of text share the list's key."""

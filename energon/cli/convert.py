@@ -1,0 +1,57 @@
+"""`energon convert`."""
+
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from energon.cli.status import Status
+
+_EXISTING = click.Path(exists=True, path_type=Path)
+
+
+def _refuse(message: str) -> NoReturn:
+    click.echo(message, err=True)
+    sys.exit(Status.REFUSED)
+
+
+@click.command()
+@click.argument("path", type=_EXISTING)
+@click.option("--module", help="The cluster's module, where there are several.")
+@click.option("--var-file", "var_files", type=_EXISTING, multiple=True, help="As in Terraform.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="Pulumi.dev.yaml",
+    show_default=True,
+    help="The stack file to write.",
+)
+@click.option("--force", is_flag=True, help="Overwrite that file.")
+def convert(
+    path: Path, module: str | None, var_files: tuple[Path, ...], output: Path, force: bool
+) -> None:
+    """Write the stack file for the cluster in PATH: a .tf file, a folder or a .tfvars file."""
+    from energon.config.problems import ConfigError
+
+    try:
+        from energon.migrate import conversion, report
+    except ModuleNotFoundError as error:
+        advice = "pip install 'pulumi-energon[migrate]'"
+        raise click.ClickException(f"This needs {error.name}. Run: {advice}") from error
+
+    if not output.parent.is_dir():
+        _refuse(f"{output.parent} is not a folder.")
+    try:
+        converted = conversion.convert(path, module, var_files, output.parent)
+        with output.open("w" if force else "x", encoding="utf-8") as file:
+            file.write(converted.text)
+    except ConfigError as refusal:
+        _refuse("\n".join(map(str, refusal.errors)))
+    except FileExistsError:
+        _refuse(f"{output} exists. Name another with -o, or overwrite it with --force.")
+    except OSError as error:
+        raise click.ClickException(f"{output} cannot be written: {error.strerror}.") from error
+    click.echo(report.as_text(converted, output))
+    sys.exit(Status.DONE if converted.is_complete else Status.REFUSED)

@@ -1,0 +1,48 @@
+"""A conversion, for people: every input's fate, and what is left to do."""
+
+import shlex
+from pathlib import Path
+from typing import get_args
+
+from energon.config.messages import printable
+from energon.migrate.conversion import Conversion
+from energon.migrate.gaps import expression_of
+from energon.migrate.model import Entry, Fate
+
+
+def _line(entry: Entry) -> str:
+    joint = " -> " if entry.fate in ("renamed", "carried over") else ": "
+    detail = joint + entry.detail if entry.detail and entry.fate != "carried over" else ""
+    return f"{entry.input} ({entry.where}){detail}"
+
+
+def as_text(conversion: Conversion, file: Path) -> str:
+    target = f"--config-file {shlex.quote(str(file))}"
+    sections = {
+        fate.capitalize(): [_line(entry) for entry in conversion.entries if entry.fate == fate]
+        for fate in get_args(Fate)
+    } | {
+        "Where the module's defaults differ from ours": [
+            f"{key}: {why}" for key, why in conversion.defaults.items()
+        ],
+        "Warnings": [str(problem) for problem in conversion.problems if not problem.fatal],
+        "Gaps, which only Terraform can know. Fill in each": [
+            f"{key}: {expression_of(gap)} ({gap.where})" for key, gap in conversion.gaps.items()
+        ],
+        "Required keys that are still missing. Set each here or in Pulumi.yaml": conversion.missing,
+        "Secrets, which were not written. Set each": [
+            f"pulumi config set --secret energon:{key} {target}" for key in conversion.secrets
+        ],
+        "Refused as it stands": [str(problem) for problem in conversion.problems if problem.fatal],
+    }
+    blocks = [
+        "\n".join([f"{title} ({len(lines)}):", *(f"  {printable(line, 600)}" for line in lines)])
+        for title, lines in sections.items()
+        if lines
+    ]
+    state = "" if conversion.is_complete else ", which is not complete"
+    ending = (
+        f"Wrote {file} from {conversion.source}{state}. Check it with: energon plan {target}\n"
+        "It describes a new cluster, and takes over none of Terraform's resources."
+    )
+    return "\n\n".join([*blocks, ending])

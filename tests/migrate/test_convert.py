@@ -1,0 +1,162 @@
+"""`energon convert`, from Terraform's files to a stack that plans."""
+
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from energon.cli import main
+from energon.config.yaml_text import load_yaml
+from energon.migrate.stack_text import stack_text
+from energon.testing import plan_project
+from tests.helpers import ROOT, by_key, user_data
+
+SAMPLES = Path(__file__).parent / "samples"
+KUBE = (SAMPLES / "energon-kube.tf").read_text()
+SHARED = "config: {energon:ado: a, energon:env: dev, energon:program_office: p}"
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "Pulumi.yaml").write_text(f"name: energon\nruntime: python\n{SHARED}\n")
+    (tmp_path / "__main__.py").write_text((ROOT / "__main__.py").read_text())
+    with chdir(tmp_path):
+        yield tmp_path
+
+
+def convert(*arguments, text=None):
+    if text is not None:
+        Path("main.tf").write_text(text)
+        arguments = ("main.tf", *arguments)
+    result = CliRunner().invoke(main, ["convert", *map(str, arguments)], catch_exceptions=False)
+    return result.exit_code, result.output
+
+
+def written():
+    config = load_yaml(Path("Pulumi.dev.yaml").read_text())["config"]
+    return {key.removeprefix("energon:"): value for key, value in config.items()}
+
+
+def planned(sample, project):
+    _, report = convert(SAMPLES / f"{sample}.tf")
+    assert not [title for title in ("Gaps", "Refused", "Unsupported") if f"\n{title}" in report]
+    plan = plan_project(project)
+    assert plan.errors == []
+    return plan
+
+
+def test_energon_kube_converts_whole(project):
+    plan = planned("energon-kube", project)
+    assert convert(SAMPLES / "energon-kube.tf", "--force")[0] == 0
+    assert (written()["eks_version"], written()["efs_directory_permissions"]) == ("1.32", "0750")
+    assert 'echo "starting ${HOSTNAME}"' in user_data(plan)
+    assert plan.one("AccessPolicyAssociation").inputs["accessScope"] == {"type": "cluster"}
+
+
+@pytest.mark.parametrize("sample", ["v17", "v18", "v19", "v20", "v21"])
+def test_a_terraform_aws_eks_cluster_plans_and_gains_nothing(sample, project):
+    plan = planned(sample, project)
+    assert plan.one("Cluster").inputs["name"] == "payments-eks"
+    assert plan.all("FileSystem") == plan.all("Bucket") == plan.all("NodeGroup", "nodes-main") == []
+    assert plan.all("Release", "argo") == []
+    assert bool(plan.all("Release", "karpenter")) == (sample == "v20")
+
+
+def test_v17s_names_reach_the_same_settings(project):
+    plan = planned("v17", project)
+    web = plan.one("NodeGroup", "web").inputs
+    assert web["scalingConfig"] == {"minSize": 2, "desiredSize": 3, "maxSize": 8}
+    assert web["labels"] == {"role": "web"}
+    assert plan.one("Group", "batch").inputs["maxSize"] == 5
+    assert all(
+        text in user_data(plan, "batch") for text in ("role=batch", "echo before", "echo after")
+    )
+    assert plan.one("AccessPolicyAssociation", "operators").name.endswith("ClusterAdminPolicy")
+
+
+def test_the_missing_keys_are_listed_and_the_status_is_2(project):
+    status, report = convert(SAMPLES / "v20.tf")
+    assert status == 2
+    assert "\n  ado\n  env\n  program_office\n" in report
+
+
+def test_a_gap_is_listed_with_its_line_and_refused_until_it_is_filled(project):
+    text = KUBE.replace('"2026-11"', "data.aws_ssm_parameter.month.value")
+    status, report = convert(
+        text=text.replace(
+            "  node_labels ", "  node_post_bootstrap_script = local_file.a.content\n  node_labels "
+        )
+    )
+    assert status == 2
+    assert "gold_image_date: data.aws_ssm_parameter.month.value (main.tf:10)" in report
+    assert "Refused" not in report
+    assert set(by_key(plan_project(project).errors)) == {
+        "gold_image_date",
+        "node_post_bootstrap_script",
+    }
+
+
+def test_a_secret_is_neither_written_nor_printed(project):
+    sso = 'okta_client_secret = "hunter2"\n  okta_client_id = var.id\n  eks_version'
+    variable = 'variable "id" {\n  default = "hunter3"\n  sensitive = true\n}\n'
+    status, report = convert(text=variable + KUBE.replace("eks_version", sso))
+    assert status == 2
+    assert "hunter" not in report + Path("Pulumi.dev.yaml").read_text()
+    for key in ("okta_client_secret", "okta_client_id"):
+        assert f"pulumi config set --secret energon:{key} " in report
+
+
+def test_an_existing_file_is_kept_without_force(project):
+    Path("Pulumi.dev.yaml").write_text("mine")
+    status, said = convert(text=KUBE)
+    assert (status, Path("Pulumi.dev.yaml").read_text()) == (2, "mine")
+    assert "--force" in said
+
+
+def test_broken_hcl_gets_its_line_and_column_and_writes_nothing(project):
+    status, said = convert(text=KUBE.replace('= "impl"', '= = "impl"'))
+    assert (status, Path("Pulumi.dev.yaml").exists()) == (2, False)
+    assert "line 5, column" in said
+
+
+def test_one_of_several_clusters_is_chosen_by_name(project):
+    two = KUBE + KUBE.replace('"cluster" {', '"other" {').replace('= "batcave-impl"', '= "second"')
+    assert "cluster, other" in convert(text=two)[1]
+    convert("--module", "other", text=two)
+    assert written()["cluster_custom_name"] == "second"
+
+
+def test_a_templates_path_is_given_from_the_project(project):
+    (folder := project / "terraform").mkdir()
+    (folder / "node.tpl").write_text("${bootstrap_extra_args}")
+    text = (SAMPLES / "v18.tf").read_text()
+    template = 'user_data_template_path = "${path.module}/node.tpl"\n      platform '
+    (folder / "main.tf").write_text(text.replace("platform ", template))
+    convert(folder)
+    assert (
+        written()["eks_managed_node_groups"]["secure"]["user_data_template_path"]
+        == "terraform/node.tpl"
+    )
+
+
+def test_any_text_is_read_back_as_it_was():
+    texts = [
+        "1.30",
+        "0700",
+        "0o7",
+        "1e3",
+        "no",
+        "null",
+        "2026-11-01",
+        "",
+        " a",
+        "a\n\n",
+        "é\nb",
+        "a: b",
+        "a\n \nb",
+    ]
+    config = {"energon:a": dict(zip(texts, texts, strict=True))} | {
+        f"energon:{n}": t for n, t in enumerate(texts)
+    }
+    assert load_yaml(stack_text("x", config, {"energon:a": "one\ntwo"}))["config"] == config
