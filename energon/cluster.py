@@ -1,10 +1,18 @@
 """`EnergonCluster`: the wiring, in the order of creation."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
 import pulumi
 
 from energon.config import ClusterConfig
 from energon.config.addon_kinds import VPC_CNI
+from energon.config.problems import ConfigError, refuse
 from energon.outputs import ClusterOutputs
+
+if TYPE_CHECKING:
+    import pulumi_eks as eks
+    import pulumi_kubernetes as k8s
 
 
 class EnergonCluster(pulumi.ComponentResource, ClusterOutputs):
@@ -25,9 +33,9 @@ class EnergonCluster(pulumi.ComponentResource, ClusterOutputs):
             pulumi.log.warn(str(warning), self)
         site = parts.Site(self, name, config, facts.place, config.is_protected)
 
-        parts.Choices(site, facts.choices)
+        record = parts.Choices(site, facts.choices).record
         role = parts.ClusterRole(site, config, facts.has_windows).role
-        keys = parts.Keys(site, config, role)
+        keys = parts.Keys(site, config, role, record)
         security = parts.SecurityGroups(site, config, facts.network.vpc)
         ssh = parts.SshKey(site, config.ssh) if config.ssh.has_key else None
         auto = parts.AutoMode(site, config) if config.is_auto_mode else None
@@ -42,7 +50,9 @@ class EnergonCluster(pulumi.ComponentResource, ClusterOutputs):
 
         efs = parts.FileSystem(site, config, base) if config.enable_efs else None
         buckets = (
-            parts.Buckets(site, config, keys.by_purpose["s3"]) if config.enable_buckets else None
+            parts.Buckets(site, config, keys.by_purpose["s3"], record)
+            if config.enable_buckets
+            else None
         )
         storage = parts.StorageClasses(site, config, base, efs)
         workloads = parts.WorkloadIdentities(site, config, base)
@@ -73,9 +83,36 @@ class EnergonCluster(pulumi.ComponentResource, ClusterOutputs):
 
         argocd = parts.ArgoCd(site, config, base, platform) if config.enable_argocd else None
 
-        built = parts.Built(base, addons, compute, auto, hybrid, efs, buckets, karpenter, argocd)
+        self._site, self._platform = site, [*platform, *(argocd.ready if argocd else [])]
+        self._built = built = parts.Built(
+            base, addons, compute, auto, hybrid, efs, buckets, karpenter, argocd
+        )
         self.outputs = parts.collect_outputs(config, built)
         self.register_outputs(self.outputs)
+
+    @cached_property
+    def kubernetes_provider(self) -> "k8s.Provider":
+        """For your workloads. They are made after the whole platform, and deleted before it."""
+        return self._built.base.kubernetes.create_provider("workloads", self._platform)
+
+    @cached_property
+    def core(self) -> "eks.CoreDataArgs":
+        """This cluster, as pulumi-eks's components take one."""
+        from energon.components.extensions import core_data
+
+        return core_data(self._site, self._built)
+
+    def add_managed_node_group(
+        self, name: str, opts: pulumi.ResourceOptions | None = None, **arguments: Any
+    ) -> "eks.ManagedNodeGroup":
+        """A pulumi-eks group, with a node role, that waits for the `before_compute` add-ons."""
+        from energon.components.extensions import AddedGroup
+
+        if not self.config.has_cni:
+            message = f"must list vpc-cni, kube-proxy and coredns, or {name} would never get ready."
+            raise ConfigError([refuse("addons", message)])
+        after, tags = self._built.compute.prerequisites, self.config.eks_node_tags
+        return AddedGroup(self._site, name, self.core, after, tags, arguments, opts).group
 
     def export(self, prefix: str = "") -> None:
         """Makes every output a stack output."""

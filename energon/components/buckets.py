@@ -8,6 +8,7 @@ import pulumi_aws as aws
 
 from energon.components.part import Part, Site
 from energon.components.roles import as_json
+from energon.config.naming import bucket_name
 from energon.config.storage import StorageConfig
 from energon.policies import storage
 from energon.policies.document import Policy
@@ -27,10 +28,13 @@ _LOG_LIFECYCLE = _ABORT_UPLOADS | {
 class Buckets(Part):
     KIND = "Buckets"
 
-    def __init__(self, site: Site, config: StorageConfig, key: aws.kms.Key) -> None:
+    def __init__(
+        self, site: Site, config: StorageConfig, key: aws.kms.Key, record: pulumi.Resource
+    ) -> None:
         super().__init__(site, "buckets")
+        self._record = record
         main_name, logs_name = (
-            site.physical_name(purpose, 63).lower().replace("_", "-")
+            bucket_name(site.place.account_id, site.place.region, site.cluster_name, purpose)
             for purpose in ("main", "logs")
         )
         # S3 delivers logs only to a bucket under its own keys.
@@ -77,7 +81,7 @@ class Buckets(Part):
             force_destroy=False,
             tags=self.site.tags(tags, name=name),
             # If objects keep the bucket from being deleted, their key stays too.
-            opts=self.protected(filter(None, [key])),
+            opts=self.protected(filter(None, [key, self._record])),
         )
         private = aws.s3.BucketPublicAccessBlock(
             child,

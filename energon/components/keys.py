@@ -1,11 +1,12 @@
 """One rotating KMS key for each kind of data."""
 
 import pulumi_aws as aws
-from pulumi import Input
+from pulumi import Input, Resource
 
 from energon.components.part import Part, Site
 from energon.components.roles import Role, as_json
 from energon.config.layout import Layout
+from energon.config.naming import key_alias
 from energon.policies import keys
 from energon.policies.document import Statement, policy
 
@@ -13,8 +14,9 @@ from energon.policies.document import Statement, policy
 class Keys(Part):
     KIND = "Keys"
 
-    def __init__(self, site: Site, config: Layout, cluster_role: Role) -> None:
+    def __init__(self, site: Site, config: Layout, cluster_role: Role, record: Resource) -> None:
         super().__init__(site, "keys")
+        self._record = record
         place, cluster = site.place, site.cluster_name
         self._administration = keys.administration(
             place, config.kms_key_enable_default_policy, config.kms_key_administrators
@@ -54,9 +56,9 @@ class Keys(Part):
         self.by_purpose[purpose] = key
         self.aliases[purpose] = aws.kms.Alias(
             self.child(purpose),
-            name=f"alias/energon/{site.cluster_name}/{purpose}",
+            name=key_alias(site.cluster_name, purpose),
             target_key_id=key.key_id,
-            opts=self.options(),
+            opts=self.options([self._record]),
         )
         return key
 

@@ -32,5 +32,6 @@ class Choices(Part):
     def __init__(self, site: Site, choices: Mapping[str, str]) -> None:
         super().__init__(site, "records")
         text = json.dumps(choices, sort_keys=True, separators=(",", ":"))
-        create_record(self, choices_parameter(site.cluster_name), text)
+        self.record = create_record(self, choices_parameter(site.cluster_name), text)
+        """Made before any bucket or key alias, so that one found without it is a leftover."""
         self.register_outputs({})

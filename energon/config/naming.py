@@ -26,6 +26,14 @@ def physical_name(account: str, region: str, cluster: str, purpose: str, limit: 
     return with_hash(readable, limit, account, region, cluster, purpose)
 
 
+def bucket_name(account: str, region: str, cluster: str, purpose: str) -> str:
+    return physical_name(account, region, cluster, purpose, 63).lower().replace("_", "-")
+
+
+def key_alias(cluster: str, purpose: str) -> str:
+    return f"alias/energon/{cluster}/{purpose}"
+
+
 def control_plane_log_group(cluster: str) -> str:
     return f"/aws/eks/{cluster}/cluster"
 

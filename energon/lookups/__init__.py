@@ -15,7 +15,7 @@ from energon.lookups.dns import Zone, find_certificate, find_zone
 from energon.lookups.fargate import Profile, find_profiles
 from energon.lookups.live import LiveCluster, find_live_cluster
 from energon.lookups.memory import Memory
-from energon.lookups.names import check_names, check_one_production_cluster
+from energon.lookups.names import check_leftovers, check_names, check_one_production_cluster
 from energon.lookups.network import Network, find_network, zones_of
 from energon.lookups.nodes import GPU_LABEL, Nodes, find_nodes
 from energon.lookups.okta import find_client_secret
@@ -108,6 +108,7 @@ async def _facts(session: Session, config: Layout) -> Facts:
         check_references(session, config, place, network),
         check_transition(session, config, place, live, network),
         check_names(session, config, live),
+        check_leftovers(session, config, place),
         check_one_production_cluster(session, config),
         _check_capacity(session, config, live, network, nodes),
     ]

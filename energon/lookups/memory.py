@@ -18,7 +18,10 @@ class Memory:
         self._earlier = asyncio.ensure_future(_read(session, choices_parameter(cluster)))
 
     async def recall(self, kind: str, *selector: object) -> str | None:
-        return (await self._earlier).get(_name(kind, selector))
+        return (await self._earlier or {}).get(_name(kind, selector))
+
+    async def is_first_run(self) -> bool:
+        return await self._earlier is None
 
     def keep(self, choice: str, kind: str, *selector: object) -> None:
         self.choices[_name(kind, selector)] = choice
@@ -29,10 +32,10 @@ def _name(kind: str, selector: tuple[object, ...]) -> str:
     return f"{kind}-{digest(*selector)}"
 
 
-async def _read(session: Session, name: str) -> dict[str, str]:
+async def _read(session: Session, name: str) -> dict[str, str] | None:
     found = await session.find("cluster_custom_name", aws.ssm.get_parameter_output, name=name)
     try:
-        return _CHOICES.validate_json(found.value) if found else {}
+        return _CHOICES.validate_json(found.value) if found else None
     except ValidationError:
         message = (
             f"has the SSM parameter {name}, which is not as Energon wrote it. Restore it from "

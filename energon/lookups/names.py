@@ -8,11 +8,17 @@ import pulumi_aws as aws
 
 from energon.config.addon_kinds import OBSERVABILITY
 from energon.config.layout import Layout
-from energon.config.naming import control_plane_log_group, insights_log_groups
+from energon.config.naming import (
+    bucket_name,
+    control_plane_log_group,
+    insights_log_groups,
+    key_alias,
+)
 from energon.config.problems import refuse
 from energon.config.tags import CLUSTER_TAG, PRODUCTION_TAG, STACK_TAG
 from energon.lookups.live import LiveCluster
 from energon.lookups.session import Session, together
+from energon.policies.document import Place
 
 _IF_IMPORTED = "If this stack has imported it, add names to skip_checks for one update."
 
@@ -62,6 +68,35 @@ async def check_names(
                 )
                 for g in config.node_groups
                 if (n := g.settings.launch_template_name)
+            ),
+        ]
+    )
+
+
+async def check_leftovers(session: Session, config: Layout, place: Place) -> None:
+    """`energon destroy` keeps data and its keys, under names that a new stack would want."""
+    if not (config.checks("names") and await session.memory.is_first_run()):
+        return
+    key, cluster = "cluster_custom_name", config.cluster_custom_name
+
+    async def check(kind: str, lookup: Any, argument: str, name: str) -> None:
+        with session.skippable("names"):
+            is_taken = await session.find(key, lookup, **{argument: name})
+        if is_taken:
+            message = f"needs the {kind} {name}, which an earlier cluster left. Delete it, or"
+            session.report(refuse(key, f"{message} choose another name. {_IF_IMPORTED}"))
+
+    buckets = [
+        bucket_name(place.account_id, place.region, cluster, purpose)
+        for purpose in ("main", "logs") * config.enable_buckets
+    ]
+    purposes = ["ebs", *["efs"] * config.enable_efs, *["s3"] * config.enable_buckets]
+    await together(
+        [
+            *(check("bucket", aws.s3.get_bucket_output, "bucket", name) for name in buckets),
+            *(
+                check("key alias", aws.kms.get_alias_output, "name", key_alias(cluster, p))
+                for p in purposes
             ),
         ]
     )

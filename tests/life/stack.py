@@ -8,13 +8,21 @@ import boto3
 import yaml
 from botocore.config import Config
 
+from energon.offline.project import account_for_project
+from energon.sandbox import Sandbox
 from energon.sandbox.aws.control import Control
 from tests.helpers import ROOT
+from tests.offline import projects
 
 
 def real_crds():
     folder = os.environ.get("ENERGON_SCHEMAS")
     return Path(folder) / "crds" if folder else None
+
+
+def sandbox_for(example):
+    folder = ROOT / "examples" / example
+    return Sandbox(folder, account_for_project(folder), real_crds())
 
 
 def write_stack(folder, name, keys):
@@ -27,8 +35,7 @@ def write_stack(folder, name, keys):
 
 def write_project(folder, **stacks):
     """A project that runs our own program, with each stack's keys."""
-    (folder / "Pulumi.yaml").write_text("name: energon\nruntime: python\n")
-    (folder / "__main__.py").write_text((ROOT / "__main__.py").read_text())
+    projects.write_project(folder)
     for name, keys in stacks.items():
         write_stack(folder, name, keys)
     return folder

@@ -3,17 +3,9 @@
 import pytest
 import yaml
 
-from energon.offline.project import account_for_project
-from energon.sandbox import Sandbox
-from tests.helpers import ROOT
-from tests.life.stack import Stack, real_crds
+from tests.life.stack import Stack, sandbox_for
 
 pytestmark = pytest.mark.sandbox
-
-
-def sandbox_for(example):
-    folder = ROOT / "examples" / example
-    return Sandbox(folder, account_for_project(folder), real_crds())
 
 
 def test_managed_self_managed_windows_and_fargate():

@@ -83,6 +83,12 @@ def test_a_name_that_is_taken_is_refused(changes, words):
     assert words in refused(account(changes), **BARE)["cluster_custom_name"]
 
 
+def test_a_bucket_that_a_destroyed_stack_kept_is_refused_unless_the_stack_has_run():
+    name = planned().outputs["logging_bucket_name"]
+    assert name in refused(account({"buckets": [name]}))["cluster_custom_name"]
+    assert planned(account({"buckets": [name], "parameters": {"/energon/demo-dev/choices": "{}"}}))
+
+
 def test_what_the_config_refers_to_must_exist_and_all_is_said_at_once():
     errors = refused(
         account(),

@@ -1,0 +1,83 @@
+"""What a program adds to a cluster through pulumi-eks."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pulumi
+import pulumi_aws as aws
+import pulumi_eks as eks
+from pulumi import Input, Output
+
+from energon.components.built import Built
+from energon.components.part import Part, Site
+from energon.components.roles import NODE_POLICIES, create_role
+from energon.lookups.network import ids_of
+from energon.policies import trust
+
+
+def core_data(site: Site, built: Built) -> eks.CoreDataArgs:
+    base, plane = built.base, built.base.plane
+    network = base.facts.network
+    groups = [*built.compute.managed.values(), *built.compute.self_managed.values()]
+    role = plane.role.resource or aws.iam.Role.get(
+        f"{site.name}-cluster", plane.role.name, opts=plane.options()
+    )
+    return eks.CoreDataArgs(
+        cluster=plane.cluster,
+        cluster_iam_role=role,
+        endpoint=plane.cluster.endpoint,
+        instance_roles=[group.role.resource for group in groups if group.role.resource],
+        node_group_options=eks.ClusterNodeGroupOptionsArgs(),
+        provider=base.kubernetes.provider,
+        subnet_ids=ids_of(network.private),
+        private_subnet_ids=ids_of(network.private),
+        public_subnet_ids=ids_of(network.public),
+        vpc_id=network.vpc.id,
+        cluster_security_group=base.security_groups.cluster.group,
+        oidc_provider=plane.oidc_provider,
+        kubeconfig=base.kubernetes.kubeconfig,
+        tags=site.tags(),
+    )
+
+
+class AddedGroup(Part):
+    KIND = "AddedNodeGroup"
+
+    def __init__(
+        self,
+        site: Site,
+        name: str,
+        core: eks.CoreDataArgs,
+        after: Sequence[Input[pulumi.Resource]],
+        node_tags: dict[str, str],
+        arguments: dict[str, Any],
+        opts: pulumi.ResourceOptions | None,
+    ) -> None:
+        purpose = f"added-nodes-{name}"
+        super().__init__(site, purpose)
+        needs = [*after]
+        role_arn = arguments.pop("node_role_arn", None)
+        if "node_role" in arguments:
+            role_arn = Output.from_input(arguments.pop("node_role")).apply(lambda role: role.arn)
+        elif role_arn is None:
+            role = create_role(
+                self,
+                purpose,
+                trust.instances(site.place),
+                aws_policies=NODE_POLICIES,
+                tags=node_tags,
+            )
+            role_arn, needs = role.arn, [*needs, *role.ready]
+
+        # A component's `depends_on` does not reach its children, but its inputs' edges do.
+        edges = [each.urn for each in needs if isinstance(each, pulumi.Resource)]
+        own_tags = Output.from_input(arguments.pop("tags", None) or {})
+        self.group = eks.ManagedNodeGroup(
+            f"{site.name}-{name}",
+            cluster=core,
+            node_role_arn=Output.all(role_arn, *edges).apply(lambda found: found[0]),
+            tags=own_tags.apply(lambda tags: site.tags(node_tags, tags)),
+            opts=pulumi.ResourceOptions.merge(self.options(needs), opts),
+            **arguments,
+        )
+        self.register_outputs({})

@@ -1,0 +1,60 @@
+"""The account itself, and IAM."""
+
+from energon.offline import catalog
+from energon.offline.account import partition_of
+from energon.offline.answers.question import Answer, NoAnswer, Question, answers, only
+
+
+@answers("index", "getPartition")
+def _partition(ask: Question) -> Answer:
+    partition, suffix = partition_of(ask.region)
+    return {"partition": partition, "dnsSuffix": suffix}
+
+
+@answers("index", "getRegion")
+def _region(ask: Question) -> Answer:
+    return {"region": ask.region, "name": ask.region}
+
+
+@answers("index", "getCallerIdentity")
+def _caller(ask: Question) -> Answer:
+    return {"accountId": ask.account.id, "arn": ask.account.session_arn}
+
+
+@answers("index", "getAvailabilityZones")
+def _zones(ask: Question) -> Answer:
+    names = [ask.region + letter for letter in "abc"]
+    return {"names": names, "zoneIds": [catalog.zone_id(name) for name in names]}
+
+
+@answers("iam", "getSessionContext")
+def _session(ask: Question) -> Answer:
+    return {"issuerArn": ask.account.caller_arn}
+
+
+def _principal(ask: Question, kind: str, name: str) -> Answer:
+    own = ask.arn("iam", f"{kind}/")
+    arns = dict.fromkeys([ask.account.caller_arn, *ask.account.principals])
+    found = [arn for arn in arns if arn.startswith(own) and arn.endswith(f"/{name}")]
+    return {"arn": only(found[:1], f"IAM {kind}")}
+
+
+answers("iam", "getRole")(lambda ask: _principal(ask, "role", ask["name"]))
+answers("iam", "getUser")(lambda ask: _principal(ask, "user", ask["userName"]))
+
+
+@answers("iam", "getPolicy")
+def _policy(ask: Question) -> Answer:
+    """Any of AWS's own is taken to exist."""
+    if ":aws:policy/" not in ask["arn"] and ask["arn"] not in ask.account.policies:
+        raise NoAnswer(f"reading IAM Policy ({ask['arn']}): couldn't find resource")
+    return {}
+
+
+@answers("iam", "getRoles")
+def _roles(ask: Question) -> Answer:
+    account = ask.account
+    spot = ["role/aws-service-role/spot.amazonaws.com/AWSServiceRoleForEC2Spot"]
+    arns = [account.caller_arn, *account.principals]
+    arns += [ask.arn("iam", role) for role in spot if account.spot_service_role]
+    return {"arns": [arn for arn in arns if f":role{ask['pathPrefix'] or '/'}" in arn]}

@@ -1,0 +1,89 @@
+"""EKS, and the services that have only a lookup or two."""
+
+from energon.offline import catalog
+from energon.offline.answers.question import Answer, NoAnswer, Question, answers, only
+
+
+@answers("cloudwatch", "getLogGroup")
+def _log_group(ask: Question) -> Answer:
+    return {"name": only((n for n in ask.account.log_groups if n == ask["name"]), "Log Group")}
+
+
+@answers("s3", "getBucket")
+def _bucket(ask: Question) -> Answer:
+    only((name for name in ask.account.buckets if name == ask["bucket"]), "S3 Bucket")
+    return {"bucketRegion": ask.account.region}
+
+
+@answers("ssm", "getParameter")
+def _parameter(ask: Question) -> Answer:
+    value = ask.account.parameters.get(ask["name"]) or catalog.stock_parameters().get(ask["name"])
+    if value is None:
+        raise NoAnswer(f"reading SSM Parameter ({ask['name']}): couldn't find resource")
+    return {"value": value}
+
+
+@answers("secretsmanager", "getSecretVersion")
+def _secret(ask: Question) -> Answer:
+    name = catalog.secret_name(ask["secretId"])
+    if name not in ask.account.secrets:
+        raise NoAnswer(f"reading Secrets Manager Secret Version ({name}): couldn't find resource")
+    return {"secretString": ask.account.secrets[name]}
+
+
+@answers("eks", "getClusters")
+def _clusters(ask: Question) -> Answer:
+    return {"names": [cluster.name for cluster in ask.account.clusters]}
+
+
+@answers("eks", "getCluster")
+def _cluster(ask: Question) -> Answer:
+    cluster = only((c for c in ask.account.clusters if c.name == ask["name"]), "EKS Cluster")
+    return {"version": cluster.version, "tags": cluster.tags}
+
+
+# The account's clusters have no groups.
+answers("eks", "getNodeGroups")(lambda _: {"names": []})
+answers("autoscaling", "getAmiIds")(lambda _: {"names": []})
+
+
+@answers("eks", "getAccessEntry")
+def _access_entry(ask: Question) -> Answer:
+    """The caller made the account's clusters, and nobody else has an entry."""
+    if ask["principalArn"] != ask.account.caller_arn:
+        raise NoAnswer("reading EKS Access Entry: couldn't find resource")
+    return {"tags": {}}
+
+
+@answers("eks", "getAddonVersion")
+def _addon_version(ask: Question) -> Answer:
+    name, version = ask["addonName"], ask["kubernetesVersion"]
+    if not (versions := catalog.addon_versions(name, version)):
+        raise NoAnswer(f"reading EKS Add-On version info ({name}, {version}): empty result")
+    return {
+        "version": versions[0]
+        if ask["mostRecent"]
+        else catalog.default_addon_version(name, version)
+    }
+
+
+@answers("route53", "getZone")
+def _hosted_zone(ask: Question) -> Answer:
+    wanted = (ask["name"], bool(ask["privateZone"]))
+    zones = ask.account.hosted_zones
+    matches = (z for z in zones if z.id == ask["zoneId"] or (z.name, z.private) == wanted)
+    zone = only(matches, "Route 53 Hosted Zone")
+    return {"zoneId": zone.id, "name": zone.name}
+
+
+@answers("acm", "getCertificate")
+def _certificate(ask: Question) -> Answer:
+    here = [each for each in ask.account.certificates if f":{ask.region}:" in each.arn]
+    found = [each for each in here if each.domain == ask["domain"]]
+    certificate = only(found[-1:], "ACM Certificate")
+    return {"arn": certificate.arn, "certificate": catalog.certificate_pem(certificate)}
+
+
+@answers("kms", "getAlias")
+def _key_alias(ask: Question) -> Answer:
+    raise NoAnswer("no matching KMS Alias found")

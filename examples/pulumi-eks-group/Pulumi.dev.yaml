@@ -1,0 +1,15 @@
+config:
+  aws:region: us-east-1
+
+  energon:ado: batcave
+  energon:program_office: batman
+  energon:env: dev
+  energon:cluster_custom_name: extended
+
+  # A small cluster, to keep the example short.
+  energon:enable_argocd: false
+  energon:enable_karpenter: false
+  energon:enable_efs: false
+  energon:enable_buckets: false
+  energon:enable_observability: false
+  energon:enable_load_balancer_controller: false

@@ -1,0 +1,34 @@
+"""The examples that use Energon as a library, on the real engine."""
+
+import pytest
+
+from tests.life.stack import Stack, sandbox_for
+
+pytestmark = pytest.mark.sandbox
+
+
+def test_a_vpc_that_is_unknown_at_the_first_preview():
+    with sandbox_for("own-vpc") as sandbox:
+        stack = Stack(sandbox)
+        previewed = {name for name, _, _ in stack.changes()}
+        stack.up()
+        made = {each["urn"].rpartition("::")[2] for each in stack.resources()}
+        assert {name for name in made - previewed if not name.startswith("default_")} == set()
+        assert stack.changes() == []
+
+
+def test_two_regions():
+    with sandbox_for("two-regions") as sandbox:
+        stack = Stack(sandbox)
+        stack.up()
+        regions = {name: arn.split(":")[3] for name, arn in stack.outputs().items()}
+        assert regions == {"east_cluster_arn": "us-east-1", "west_cluster_arn": "us-west-2"}
+
+
+def test_a_pipeline_deploys_a_workload():
+    with sandbox_for("workload") as sandbox:
+        stack = Stack(sandbox)
+        assert "has no drift" in stack.run("python", "pipeline.py").stdout
+        assert (
+            stack.kubectl("get", "deployment", "web", "--namespace", "web")["spec"]["replicas"] == 2
+        )
