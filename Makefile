@@ -6,7 +6,7 @@ INSTALLED := .venv/installed
 unexport PYTHONDONTWRITEBYTECODE
 export AWS_EC2_METADATA_DISABLED := true
 
-.PHONY: install demo lint check test soak
+.PHONY: install demo lint check test soak bench
 
 install: $(INSTALLED)
 
@@ -33,3 +33,10 @@ test: lint
 
 soak: $(INSTALLED)
 	ENERGON_SOAK=10 $(BIN)/pytest -q -n 2 --durations 10 -m 'soak or sweep'
+
+.PHONY: docs
+docs: $(INSTALLED)
+	$(BIN)/python scripts/reference.py
+
+bench: $(INSTALLED)
+	$(BIN)/python -m bench $(OPTIONS)
