@@ -1,14 +1,42 @@
 """`energon plan`."""
 
+import atexit
+import gc
 import json
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from energon.cli.status import Status
 
+if TYPE_CHECKING:
+    from energon.offline.graph import Plan
+
 _FILE = click.Path(dir_okay=False, resolve_path=True, path_type=Path)
+
+
+def _drawable(_context: click.Context, _option: click.Parameter, file: Path | None) -> Path | None:
+    if file is None:
+        return None
+    from energon.cli.drawing.formats import BY_EXTENSION
+
+    if file.suffix.lower() not in BY_EXTENSION:
+        raise click.BadParameter(f"{file.name} must end in one of {', '.join(BY_EXTENSION)}.")
+    if not file.parent.is_dir():
+        raise click.BadParameter(f"{file.parent} is not a folder.")
+    return file
+
+
+def _draw(result: "Plan", file: Path) -> None:
+    from energon.cli.drawing.diagram import diagram_of
+    from energon.cli.drawing.formats import BY_EXTENSION
+
+    try:
+        file.write_text(BY_EXTENSION[file.suffix.lower()](diagram_of(result)), encoding="utf-8")
+    except OSError as error:
+        raise click.ClickException(f"{file} cannot be written: {error.strerror}.") from error
 
 
 @click.command()
@@ -22,16 +50,27 @@ _FILE = click.Path(dir_okay=False, resolve_path=True, path_type=Path)
     metavar="GROUP",
     help="Print only the user data of a node group or a Karpenter pool.",
 )
+@click.option(
+    "--graph",
+    type=_FILE,
+    callback=_drawable,
+    help="Also draw the components and their order, as SVG (.svg) or Mermaid (.mmd, .md).",
+)
 def plan(
     stack: str | None,
     config_file: Path | None,
     account: Path | None,
     as_json: bool,
     group: str | None,
+    graph: Path | None,
 ) -> None:
     """Show what this project's program would create. Needs no credentials, network or Pulumi."""
     if as_json and group is not None:
         raise click.UsageError("--json and --user-data each choose what is printed. Use one.")
+
+    # Nearly all that this process allocates is the SDKs' classes, which never become garbage.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
     from energon.config.problems import ConfigError
     from energon.offline.graph import Plan
@@ -44,6 +83,8 @@ def plan(
     except ConfigError as refusal:
         result = Plan(errors=refusal.errors)
 
+    if graph and not result.errors:
+        _draw(result, graph)
     if as_json:
         click.echo(json.dumps(result.as_json(), indent=2))
     else:
