@@ -1,1 +1,1 @@
-"""Benchmarks. Run one from the repository's root, as `python -m bench.refusal`."""
+"""Benchmarks. `make bench` runs them all, and docs/speed.md explains them."""

@@ -7,26 +7,45 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryFile
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+    """Peak resident memory. Linux counts the parent's too, so the parent must stay small."""
 
 
 @dataclass(frozen=True)
 class Command:
     arguments: Sequence[str]
-    folder: Path | None = None
+    folder: Path
     status: int = 0
     """The exit status that shows it did the work being timed."""
 
-    def seconds(self) -> float:
+    def run(self) -> Cost:
         env = {key: text for key, text in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
-        start = time.perf_counter()
-        result = subprocess.run(self.arguments, cwd=self.folder, env=env, capture_output=True)
-        elapsed = time.perf_counter() - start
-        if result.returncode != self.status:
-            raise RuntimeError(f"exit status {result.returncode}: {result.stderr.decode()}")
-        return elapsed
+        with TemporaryFile("w+") as errors:
+            start = time.perf_counter()
+            process = subprocess.Popen(
+                self.arguments, cwd=self.folder, env=env, stdout=subprocess.DEVNULL, stderr=errors
+            )
+            _, ending, usage = os.wait4(process.pid, 0)
+            elapsed = time.perf_counter() - start
+            process.returncode = os.waitstatus_to_exitcode(ending)
+            if process.returncode != self.status:
+                errors.seek(0)
+                raise RuntimeError(f"exit status {process.returncode}: {errors.read()}")
+        return Cost(elapsed, usage.ru_maxrss * 1024 / 1e6)
 
 
-def medians(commands: Mapping[str, Command], rounds: int = 7) -> dict[str, float]:
-    """Commands take turns, so that load hits all alike. A first round compiles the bytecode."""
-    runs = [{name: each.seconds() for name, each in commands.items()} for _ in range(rounds + 1)]
-    return {name: median(run[name] for run in runs[1:]) for name in commands}
+def costs(commands: Mapping[str, Command], repeat: int) -> dict[str, Cost]:
+    """Median time and worst memory. Commands take turns, so that load hits all alike."""
+    runs = [{name: each.run() for name, each in commands.items()} for _ in range(repeat)]
+    return {
+        name: Cost(
+            median(run[name].seconds for run in runs), max(run[name].megabytes for run in runs)
+        )
+        for name in commands
+    }
