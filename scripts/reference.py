@@ -105,7 +105,7 @@ def outputs_page() -> str:
         NOTICE.format("energon/outputs.py"),
         "Each is an attribute of `EnergonCluster`, and `cluster.export()` makes each a stack "
         f"output.\n{ClusterOutputs.__doc__}\n"
-        "For Energon-Kube's names, see [its page](energon-kube.md#outputs).",
+        "`outputs` also has [the Energon-Kube module's names](energon-kube.md#outputs).",
         table(["Output", "Type", "Description"], rows),
     ]
     return "\n\n".join(parts) + "\n"

@@ -6,8 +6,9 @@ import re
 import pytest
 
 from energon import ClusterConfig
+from energon.outputs import ClusterOutputs
 from scripts.reference import DOCS, PAGES
-from tests.helpers import ROOT, shipped
+from tests.helpers import ROOT
 
 
 def page(name):
@@ -29,9 +30,8 @@ def test_every_input_is_listed_once():
 
 
 def test_every_output_is_listed():
-    listed = first_cells(page("outputs.md"))
-    listed += re.findall(r"`(\w+)`", page("energon-kube.md"))
-    assert set(shipped("dev").outputs) <= set(listed)
+    attributes = {name for name in vars(ClusterOutputs) if not name.startswith("_")}
+    assert set(first_cells(page("outputs.md"))) == attributes
 
 
 def test_troubleshooting_quotes_our_real_messages():
