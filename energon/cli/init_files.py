@@ -1,0 +1,87 @@
+"""The files of a new project."""
+
+import json
+import re
+from importlib.metadata import Distribution, distribution, version
+from urllib.parse import urlencode, urlsplit
+
+from energon.config.cluster import ClusterConfig
+from energon.config.schema import stack_file_schema
+
+_SCHEMA_FILE = "energon.schema.json"
+_SDKS = ("pulumi", "pulumi-aws", "pulumi-eks", "pulumi-kubernetes", "pulumi-tls")
+
+_PROJECT = """\
+name: "{name}"
+description: An EKS platform, built with Energon
+runtime:
+  name: python
+  options:
+    virtualenv: .venv
+"""
+_STACK = """\
+# yaml-language-server: $schema={schema}
+config:
+  aws:region: us-east-1
+
+  # Tags on everything. ado and env also find the VPC and its subnets by name.
+  energon:ado: my-team
+  energon:env: dev
+  energon:program_office: my-office
+
+  energon:cluster_custom_name: {name}-dev
+  # Keep the quotes. Raise it one minor version at a time.
+  energon:eks_version: "{eks_version}"
+  # One of EKS's own images. For yours, set gold_image_date or custom_ami_id instead.
+  energon:ami_type: AL2023_x86_64_STANDARD
+
+  # Argo CD's host is in this domain, which needs a Route 53 zone and an ACM certificate.
+  energon:domain_name: dev.example.internal
+"""
+_PROGRAM = """\
+from energon import ClusterConfig, EnergonCluster
+
+EnergonCluster("main", ClusterConfig.from_stack()).export()
+"""
+
+
+def project_files(folder_name: str) -> dict[str, str]:
+    name = "-".join(re.findall(r"[a-z0-9]+", folder_name.lower()[:30])) or "platform"
+    eks_version = ClusterConfig.model_fields["eks_version"].default
+    requirements = [
+        "# Only `energon sandbox` needs the [sandbox] extra.",
+        pinned(distribution("pulumi-energon")),
+        *(f"{sdk}=={version(sdk)}" for sdk in _SDKS),
+    ]
+    return {
+        "Pulumi.yaml": _PROJECT.format(name=name),
+        "Pulumi.dev.yaml": _STACK.format(name=name, schema=_SCHEMA_FILE, eks_version=eks_version),
+        "__main__.py": _PROGRAM,
+        "requirements.txt": "\n".join(requirements) + "\n",
+        ".gitignore": ".venv/\n__pycache__/\n",
+        _SCHEMA_FILE: json.dumps(stack_file_schema(), indent=2) + "\n",
+    }
+
+
+def pinned(energon: Distribution) -> str:
+    """The requirement that installs this very Energon again, from where it came (PEP 610)."""
+    name = "pulumi-energon[sandbox]"
+    origin = json.loads(energon.read_text("direct_url.json") or "{}")
+    if not origin:
+        return f"{name}=={energon.version}"
+    url = _without_credentials(origin["url"])
+    if vcs := origin.get("vcs_info"):
+        # Older pips, such as Python 3.11's, refuse a repository URL that has no host.
+        url = re.sub("^file:///", "file://localhost/", url)
+        url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
+    digest = origin.get("archive_info", {}).get("hashes", {}).get("sha256")
+    details = {"sha256": digest, "subdirectory": origin.get("subdirectory")}
+    fragment = urlencode({key: value for key, value in details.items() if value}, safe="/")
+    return f"{name} @ {url}" + (f"#{fragment}" if fragment else "")
+
+
+def _without_credentials(url: str) -> str:
+    """A token may be the user, the password or in the query. SSH's user is no secret."""
+    parts = urlsplit(url)
+    user = f"{parts.username}@" if parts.scheme == "ssh" and parts.username else ""
+    return f"{parts.scheme}://{user}{parts.netloc.rpartition('@')[2]}{parts.path}"
