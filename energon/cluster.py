@@ -66,7 +66,7 @@ class EnergonCluster(pulumi.ComponentResource, ClusterOutputs):
         hybrid = None
         if config.remote_network_config:
             hybrid = parts.HybridNodes(site, config.hybrid_node_role, base)
-        nodes = [*compute.ready, *(auto.connect(access, kubernetes) if auto else [])]
+        nodes = [*compute.ready, *(auto.connect(base) if auto else [])]
         system = [*nodes, *security.ready, *addons.install_after(nodes)]
 
         platform = [*system, *storage.ready, *workloads.ready]

@@ -102,7 +102,8 @@ class Access(Part):
                 principal_arn=role.arn,
                 type=kind,
                 tags=self.site.tags(tags),
-                opts=part.options(delete_before_replace=True),
+                # Once Auto Mode has a built-in pool, EKS relies on the entry that is there.
+                opts=part.options(delete_before_replace=True, retain_on_delete=kind == "EC2"),
             )
             self._admitted[identity] = [entry]
             if kind == "EC2":
@@ -113,7 +114,7 @@ class Access(Part):
                         principal_arn=role.arn,
                         policy_arn=self.site.place.access_policy("AmazonEKSAutoNodePolicy"),
                         access_scope={"type": "cluster"},
-                        opts=part.options([entry], delete_before_replace=True),
+                        opts=part.options([entry], retain_on_delete=True),
                     )
                 )
         return self._admitted[identity]

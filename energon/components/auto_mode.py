@@ -3,11 +3,11 @@
 import pulumi
 import pulumi_kubernetes as k8s
 
-from energon.components.access import Access
-from energon.components.kubernetes import Kubernetes
+from energon.components.foundation import Foundation
 from energon.components.part import Part, Site
 from energon.components.roles import Role, create_role
 from energon.config.layout import Layout
+from energon.lookups.replacement import auto_mode_role_arn
 from energon.policies import trust
 
 
@@ -32,12 +32,14 @@ class AutoMode(Part):
                 tags=config.eks_node_tags,
             )
 
-    def connect(self, access: Access, kubernetes: Kubernetes) -> list[pulumi.Resource]:
+    def connect(self, base: Foundation) -> list[pulumi.Resource]:
         """What has to wait for the control plane."""
         config = self._config
-        if not config.auto_mode_pools:
-            # For node classes of the user's own. With a built-in pool, EKS makes this entry.
-            self.ready += access.admit(
+        arn = auto_mode_role_arn(config, self.site.place)
+        if not (config.auto_mode_pools or arn in base.facts.foreign_entries):
+            # For node classes of the user's own. With a built-in pool, EKS makes this entry,
+            # and it stays when the pools go.
+            self.ready += base.access.admit(
                 self, self.node_role, "EC2", config.eks_node_tags, self._given_role
             )
         if not config.has_load_balancer_controller:
@@ -46,7 +48,7 @@ class AutoMode(Part):
                     self.child("alb"),
                     metadata={"name": "alb"},
                     spec={"controller": "eks.amazonaws.com/alb"},
-                    opts=kubernetes.inside(self),
+                    opts=base.kubernetes.inside(self),
                 )
             )
         self.register_outputs({})

@@ -88,6 +88,7 @@ class ControlPlane(Part):
             tags=site.tags(config.eks_cluster_tags, marks, name=site.cluster_name),
             opts=self.protected(
                 [*role.ready, *(auto_node_role.ready if auto_node_role else []), self.log_group],
+                delete_before_replace=False,
                 # Only read at creation, and a change would replace the cluster.
                 ignore_changes=["accessConfig.bootstrapClusterCreatorAdminPermissions"],
             ),

@@ -25,7 +25,10 @@ class FargateProfile(Part):
         base: Foundation,
         after: Sequence[pulumi.Input[pulumi.Resource]],
     ) -> None:
-        settings, purpose = profile.settings, f"fargate-{profile.key}"
+        settings = profile.settings
+        # Named as EKS knows it, so that a renamed key does not collide with the old profile.
+        name = settings.name or profile.key
+        purpose = f"fargate-{name}"
         super().__init__(site, purpose)
         if settings.iam_role_arn is not None:
             self.role = Role.existing(settings.iam_role_arn)
@@ -42,7 +45,7 @@ class FargateProfile(Part):
         self.profile = aws.eks.FargateProfile(
             self.prefix,
             cluster_name=base.plane.cluster.name,
-            fargate_profile_name=settings.name or profile.key,
+            fargate_profile_name=name,
             pod_execution_role_arn=self.role.arn,
             subnet_ids=ids_of(profile.subnets),
             selectors=[

@@ -145,6 +145,6 @@ class OwnFirewall(Firewall):
             # Controllers add rules of their own, which would block the group's deletion.
             revoke_rules_on_delete=True,
             tags=site.tags(tags or {}, name=f"{site.cluster_name}-{label}"),
-            opts=part.options(),
+            opts=part.renamable(),
         )
         super().__init__(part, label, self.group.id)

@@ -43,7 +43,7 @@ def create_launch_template(
             for kind in ("instance", "volume", "network-interface")
         ],
         tags=tags,
-        opts=part.options(),
+        opts=part.renamable(),
         **more,
     )
 

@@ -61,6 +61,11 @@ class Part(pulumi.ComponentResource):
     ) -> pulumi.ResourceOptions:
         return pulumi.ResourceOptions(parent=self, depends_on=list(depends_on), **options)
 
+    def renamable(self) -> pulumi.ResourceOptions:
+        """For what is replaced only under a new name. With a name of ours the provider would
+        delete it first, and the engine with it all that refers to it, nodes included."""
+        return self.options(delete_before_replace=False)
+
     def protected(
         self, depends_on: Iterable[pulumi.Resource] = (), **options: Any
     ) -> pulumi.ResourceOptions:

@@ -58,7 +58,7 @@ def create_role(
         assume_role_policy=as_json(trust),
         force_detach_policies=True,
         tags=site.tags(tags or {}),
-        opts=part.options(),
+        opts=part.renamable(),
     )
     ready: list[pulumi.Resource] = [role]
     arns = [*map(site.place.managed_policy, aws_policies), *policy_arns]
@@ -90,5 +90,5 @@ def create_instance_profile(
         path=site.config.iam_role_path,
         role=role.name,
         tags=site.tags(tags),
-        opts=part.options(),
+        opts=part.renamable(),
     )

@@ -54,6 +54,7 @@ class SelfManagedGroup(NodeGroupPart):
             desired_capacity=self._size.desired,
             launch_template=None if group.mix else {"id": template, "version": version},
             mixed_instances_policy=group.mix and _mixed(group.mix, template, version),
+            capacity_rebalance=group.has_spot,
             instance_refresh=_refresh(settings.instance_refresh),
             tags=[
                 {"key": key, "value": value, "propagate_at_launch": key in marks}
@@ -62,7 +63,9 @@ class SelfManagedGroup(NodeGroupPart):
                 )
             ],
             opts=self.options(
-                self._needs, ignore_changes=["desiredCapacity"] * self._size.is_left_alone
+                self._needs,
+                ignore_changes=["desiredCapacity"] * self._size.is_left_alone,
+                custom_timeouts=pulumi.CustomTimeouts(delete="25m"),
             ),
         )
         self.autoscaling_group_name = self.autoscaling_group.name
@@ -74,7 +77,8 @@ class SelfManagedGroup(NodeGroupPart):
             lifecycle_transition="autoscaling:EC2_INSTANCE_TERMINATING",
             heartbeat_timeout=_DRAIN_SECONDS,
             default_result="CONTINUE",
-            opts=self.options(),
+            # It goes with its group. Deleted first, it would let the last nodes end undrained.
+            opts=self.options(retain_on_delete=True),
         )
         self.ready = [self.autoscaling_group]
         self.register_outputs({})
@@ -88,8 +92,13 @@ def _mixed(policy: MixedInstancesPolicy, template: Any, version: Any) -> Any:
         }
         for each in policy.launch_template.override
     ]
+    distribution = policy.instances_distribution
+    # Left unset, the provider would send AWS's earlier value beside a strategy that forbids it.
+    pools = {
+        "spot_instance_pools": 2 if distribution.spot_allocation_strategy == "lowest-price" else 0
+    }
     return {
-        "instances_distribution": policy.instances_distribution.model_dump(exclude_none=True),
+        "instances_distribution": pools | distribution.model_dump(exclude_none=True),
         "launch_template": {
             "launch_template_specification": {"launch_template_id": template, "version": version},
             "overrides": overrides,

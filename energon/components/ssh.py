@@ -30,7 +30,7 @@ class SshKey(Part):
             key_name=line.apply(lambda text: site.physical_name(f"ssh-{digest(text)}", 255)),
             public_key=line,
             tags=site.tags(),
-            opts=self.options(),
+            opts=self.renamable(),
         )
         self.key_name = pair.key_name
         self.register_outputs({})

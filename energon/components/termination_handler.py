@@ -14,9 +14,10 @@ from energon.config.naming import digest
 from energon.policies.nodes import termination_handler
 
 _CHART = charts.TERMINATION_HANDLER
-_EVENTS = INSTANCE_EVENTS | {
-    "scaling": events("aws.autoscaling", "EC2 Instance-terminate Lifecycle Action")
-}
+# On a rebalance recommendation it would drain a node that nothing replaces. The group itself acts
+# on those: it starts a new node, and then ends the old one through the hook.
+_EVENTS = {key: pattern for key, pattern in INSTANCE_EVENTS.items() if key != "rebalance"}
+_EVENTS["scaling"] = events("aws.autoscaling", "EC2 Instance-terminate Lifecycle Action")
 
 
 def drained_tag(site: Site) -> str:

@@ -153,6 +153,11 @@ class SelfManaged(NodeGroup[SelfManagedNodeGroup]):
         return None if is_off else self.settings.mixed_instances_policy
 
     @property
+    def has_spot(self) -> bool:
+        shares = self.mix and self.mix.instances_distribution
+        return shares is not None and shares.on_demand_percentage_above_base_capacity < 100
+
+    @property
     def _mixed_types(self) -> list[str]:
         return (
             [each.instance_type for each in self.mix.launch_template.override] if self.mix else []

@@ -96,7 +96,7 @@ def _stack_values(model: type[Model], namespace: str) -> tuple[dict[str, Any], s
     return values, secret
 
 
-def _validated(
+def validated_with_secrets(
     model: type[_Config], values: dict[str, Any], secret: set[str], overrides: Mapping[str, Any]
 ) -> _Config:
     secret = (secret & set(model.model_fields)) - set(overrides)
@@ -122,7 +122,7 @@ def load_stack_config(
     unset = set(model.model_fields) - {*values, *overrides}
     noticed = [*_file_problems(namespace, overrides), *_stray_keys(namespace, unset)]
     try:
-        config = _validated(model, values, secret, overrides)
+        config = validated_with_secrets(model, values, secret, overrides)
     except ConfigError as refusal:
         # What was noticed about a refused key is likely to be the cause.
         keys = {error.key for error in refusal.errors}

@@ -97,7 +97,7 @@ async def _facts(session: Session, config: Layout) -> Facts:
     profiles = start(find_profiles(session, config, network))
     sizes = start(find_sizes(session, config, live))
     addons = start(find_addon_versions(session, config))
-    entries = start(find_foreign_entries(session, config, live))
+    entries = start(find_foreign_entries(session, config, place, live))
     secret = start(find_client_secret(session, config))
     zone = start(find_zone(session, config, network))
     certificate = start(find_certificate(session, config, place))

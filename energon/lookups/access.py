@@ -6,14 +6,18 @@ import pulumi_aws as aws
 
 from energon.config.access import ADMIN_POLICY, principal_identity
 from energon.config.layout import Layout
+from energon.config.managed_groups import Managed
 from energon.config.problems import Problems, refuse, warn
 from energon.config.tags import CLUSTER_TAG
+from energon.config.types import literals
 from energon.lookups.live import LiveCluster
+from energon.lookups.replacement import auto_mode_role_arn
 from energon.lookups.session import Session, together
+from energon.policies.document import Place
 
 
 async def find_foreign_entries(
-    session: Session, config: Layout, live: Awaitable[LiveCluster | None]
+    session: Session, config: Layout, place: Place, live: Awaitable[LiveCluster | None]
 ) -> frozenset[str]:
     """The configured principals whose entry is there but not ours, such as the creator's."""
     caller = await _caller(session)
@@ -35,16 +39,19 @@ async def find_foreign_entries(
         return None if entry is None else CLUSTER_TAG in (entry.tags or {})
 
     named = [arn for _, arn in config.principals]
-    arns = [*named, *([deployer] if deployer else [])]
+    auto_mode = literals([auto_mode_role_arn(config, place)] * config.is_auto_mode)
+    given = literals([group.settings.iam_role_arn for group in config.node_groups])
+    arns = [*named, *auto_mode, *given, *([deployer] if deployer else [])]
     ours = dict(zip(arns, await together(map(is_ours, arns)), strict=True))
     session.report(_settings_on_foreign_entries(config, ours))
+    session.report(_roles_that_change_kind(config, ours))
     if deployer and ours[deployer] is not False and not _is_admin(config, deployer):
         # Losing its rights is fatal. Never having had any is normal for a role that only previews.
         losing = ours[deployer] and principal_identity(deployer) not in map(
             principal_identity, named
         )
         session.report((refuse if losing else warn)("cluster_admins", _locked_out(deployer)))
-    return frozenset(arn for arn in named if ours[arn] is False)
+    return frozenset(arn for arn in (*named, *auto_mode) if ours[arn] is False)
 
 
 async def _caller(session: Session) -> str:
@@ -95,6 +102,21 @@ def _settings_on_foreign_entries(config: Layout, ours: dict[str, bool | None]) -
                     "cannot be set, as this principal's entry was made outside this stack. "
                     "Remove the key, or the entry with `aws eks delete-access-entry`.",
                 )
+
+
+def _roles_that_change_kind(config: Layout, ours: dict[str, bool | None]) -> Problems:
+    """A role's one entry is EKS's for a managed Linux group, and ours for any other."""
+    named = {principal_identity(arn) for _, arn in config.principals}
+    for group in config.node_groups:
+        arn = group.settings.iam_role_arn
+        if not isinstance(arn, str) or principal_identity(arn) in named:
+            continue
+        if ours[arn] is (isinstance(group, Managed) and not group.is_windows):
+            yield refuse(
+                group.key("iam_role_arn"),
+                "has the access entry of another kind of group, which would go with that group. "
+                "Use another role, or name this one in eks_access_entries.",
+            )
 
 
 def _key_lockout(config: Layout, caller: str) -> Problems:

@@ -14,6 +14,7 @@ class LiveCluster:
     tags: dict[str, str]
     authentication_mode: str | None
     is_auto_mode: bool
+    auto_mode_role_arn: str | None
     vpc_id: str | None
     subnet_ids: list[str]
     role_arn: str | None
@@ -33,9 +34,10 @@ async def find_live_cluster(session: Session, config: GeneralConfig) -> LiveClus
         dict(cluster.tags or {}),
         next((each.authentication_mode for each in cluster.access_configs or []), None),
         any(each.enabled for each in cluster.compute_configs or []),
+        next((each.node_role_arn for each in cluster.compute_configs or []), None),
         network.vpc_id if network else None,
         sorted(network.subnet_ids) if network else [],
         cluster.role_arn,
-        ranges and ranges.ip_family,
-        ranges and ranges.service_ipv4_cidr,
+        ranges.ip_family if ranges else None,
+        ranges.service_ipv4_cidr if ranges else None,
     )

@@ -14,6 +14,7 @@ from energon.lookups.session import Session, both, by, refusal, together
 from energon.policies.document import Place
 
 _KEY = "vpc_endpoint_lookup_overrides"
+_SEVERAL = "several"
 _SERVICES = (
     "autoscaling ec2 ecr.api ecr.dkr eks eks-auth elasticfilesystem elasticloadbalancing logs s3 "
     "sqs ssm sts"
@@ -26,7 +27,7 @@ class Reach:
     """Some node has no route out."""
     needs_public_addresses: bool
     endpoint_ids: Mapping[str, str]
-    """By service."""
+    """By service, where the VPC has just one."""
 
 
 async def subnets_in_use(session: Session, config: Layout, network: Network) -> list[Subnet]:
@@ -61,7 +62,8 @@ async def find_reach(
         )
     if closed := [subnet.id for subnet, way in ways.items() if way == "none"]:
         session.report(_closed_network_problems(config, listed(closed, 3), endpoints))
-    return Reach(bool(closed), bool(public), endpoints)
+    ids = {service: found for service, found in endpoints.items() if found != _SEVERAL}
+    return Reach(bool(closed), bool(public), ids)
 
 
 async def _find_endpoints(
@@ -75,6 +77,8 @@ async def _find_endpoints(
         name = f"com.amazonaws.{place.region}.{service}"
         filters = by(vpc_id=vpc_id, service_name=[name, f"cn.{name}"], vpc_endpoint_type=kind)
         filters += by(Name=pattern) if pattern else []
+        if await session.is_ambiguous(aws.ec2.get_vpc_endpoint_output, filters=filters):
+            return service, _SEVERAL
         with session.skippable("vpc_endpoints"):
             found = await session.find(_KEY, aws.ec2.get_vpc_endpoint_output, filters=filters)
         return service, found and found.id

@@ -10,6 +10,16 @@ from energon.lookups.network import Network
 from energon.policies.document import Place
 
 
+def _role_arn(config: Layout, place: Place, purpose: str, name: str | None = None) -> str:
+    ours = physical_name(place.account_id, place.region, config.cluster_custom_name, purpose)
+    return place.arn("iam", f"role{config.iam_role_path}{name or ours}")
+
+
+def auto_mode_role_arn(config: Layout, place: Place) -> pulumi.Input[str]:
+    given = config.compute_config and config.compute_config.node_role_arn
+    return _role_arn(config, place, "auto-nodes") if given is None else given
+
+
 def replacement_problems(
     config: Layout, place: Place, live: LiveCluster, network: Network
 ) -> Problems:
@@ -17,10 +27,9 @@ def replacement_problems(
 
     A preview only warns, so that a change report can still show what is at stake.
     """
-    ours = physical_name(place.account_id, place.region, config.cluster_custom_name, "cluster")
-    role = place.arn("iam", f"role{config.iam_role_path}{config.iam_role_name or ours}")
+    role = _role_arn(config, place, "cluster", config.iam_role_name)
     role_key = next(filter(config.is_set, ("iam_role_arn", "iam_role_name")), "iam_role_path")
-    fixed = {
+    fixed: dict[str, tuple[str | None, object]] = {
         "service_ipv4_cidr": (live.service_ipv4_cidr, config.service_ipv4_cidr),
         "ip_family": (live.ip_family, config.ip_family),
         "vpc_id" if config.is_set("vpc_id") else "vpc_lookup_override": (
@@ -29,6 +38,9 @@ def replacement_problems(
         ),
         role_key: (live.role_arn, role if config.iam_role_arn is None else config.iam_role_arn),
     }
+    if config.auto_mode_pools:
+        roles = (live.auto_mode_role_arn, auto_mode_role_arn(config, place))
+        fixed["compute_config.node_role_arn"] = roles
     for key, (has, wanted) in fixed.items():
         if has and isinstance(wanted, str) and wanted != has and config.checks("replacement"):
             yield (warn if pulumi.runtime.is_dry_run() else refuse)(

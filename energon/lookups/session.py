@@ -112,6 +112,13 @@ class Session:
             return None
         raise refusal(key, f"could not be looked up: {_reason(result)}")
 
+    async def is_ambiguous(
+        self, lookup: Callable[..., pulumi.Output[Any]], **arguments: Any
+    ) -> bool:
+        """Whether a lookup of one thing fails because several match."""
+        result = await self._answer(lookup, arguments)
+        return isinstance(result, Exception) and bool(re.search("multiple .* match", str(result)))
+
     async def get(self, key: str, lookup: Callable[..., pulumi.Output[_T]], **arguments: Any) -> _T:
         """The result of a lookup that has one."""
         result = await self._answer(lookup, arguments)

@@ -24,8 +24,12 @@ async def check_transition(
 ) -> None:
     live = await found
     session.report(_version_problems(config.eks_version, live))
+    session.memory.keep(config.iam_role_path, "role-path")
     if live is None:
         return
+    if (path := await session.memory.recall("role-path")) not in (None, config.iam_role_path):
+        message = f"was {path}, and IAM cannot move a role. Change it back, or use a new stack."
+        session.report(refuse("iam_role_path", message))
     session.report(_setting_problems(config, live))
     session.report(replacement_problems(config, place, live, await network))
     checks = [_check_zones(session, config, live, network)]

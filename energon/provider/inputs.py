@@ -9,7 +9,7 @@ from pulumi.output import Unknown
 from energon.config import ClusterConfig
 from energon.config.model import Model, Refused
 from energon.config.problems import Problem, refuse
-from energon.config.stack import MAY_BE_SECRET, _validated
+from energon.config.stack import MAY_BE_SECRET, validated_with_secrets
 from energon.provider.shapes import Shape, fields_of, property_name
 
 _NOT_KNOWN = refuse(
@@ -32,7 +32,7 @@ class _Reader:
 
     async def config(self, inputs: Mapping[str, Any]) -> ClusterConfig:
         values = await self._fields(ClusterConfig, inputs, "")
-        return _validated(ClusterConfig, values, self._secrets, {})
+        return validated_with_secrets(ClusterConfig, values, self._secrets, {})
 
     async def _fields(self, model: type[Model], given: Mapping[str, Any], top: str) -> Any:
         shapes, values = fields_of(model), {}

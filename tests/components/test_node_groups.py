@@ -142,6 +142,15 @@ def test_a_self_managed_group_can_join_and_is_drained_and_refreshed():
     assert "--node-labels=a=b" in node_config(user_data(plan, "work"))["kubelet"]["flags"]
 
 
+def test_a_spot_group_replaces_a_node_at_risk_itself_and_the_handler_leaves_it():
+    shares = {"on_demand_percentage_above_base_capacity": 0}
+    plan = self_managed(mixed_instances_policy={"instances_distribution": shares})
+    group = plan.one("Group").inputs
+    assert group["capacityRebalance"] is True
+    assert group["mixedInstancesPolicy"]["instancesDistribution"]["spotInstancePools"] == 0
+    assert plan.all("EventRule", "rebalance") == []
+
+
 def test_groups_that_share_a_role_share_its_entry():
     plan = planned(
         **BARE,

@@ -121,3 +121,18 @@ def test_an_upgrade_goes_in_order_and_a_group_is_replaced_new_before_old(stack):
     assert "cannot go back" in refusal
     assert "would move the control plane" in refusal
     stack.assert_destroys_cleanly()
+
+
+@pytest.mark.soak
+def test_a_renamed_template_and_a_renamed_cluster_come_before_the_old_ones_go(stack):
+    configure(stack, eks_managed_node_groups={"work": {}})
+    stack.up()
+    configure(stack, eks_managed_node_groups={"work": {"launch_template_name": "renamed"}})
+    calls = made_by(stack, stack.up)
+    assert calls.index("CreateNodegroup") < calls.index("DeleteNodegroup")
+
+    configure(stack, cluster_custom_name="renamed")
+    calls = made_by(stack, stack.up)
+    assert calls.index("CreateCluster") < calls.index("DeleteNodegroup")
+    assert stack.changes() == []
+    stack.assert_destroys_cleanly()

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from energon.lookups.sizes import LiveSize, size_of
-from tests.helpers import BARE, OURS, account, by_key, config, planned, refused
+from tests.helpers import BARE, DEPLOYER, OURS, account, by_key, config, planned, refused
 
 CHOICES = "/energon/demo-dev/choices"
 GOLD = {"gold_image_date": "2026-11"}
@@ -85,8 +85,27 @@ def test_the_stored_choices_keep_their_names():
     choices = json.loads(planned(**BARE).one("Parameter", "choices").inputs["insecureValue"])
     assert sorted(choices) == [
         *("addon-0d907e93", "addon-2a93b3f9", "addon-550bcd10", "addon-a6aa41b4", "addon-bcde70ce"),
-        *("image-945205da", "subnets-20f83850", "subnets-bc766146"),
+        *("image-945205da", "role-path-e3b0c442", "subnets-20f83850", "subnets-bc766146"),
     ]
+
+
+def test_the_roles_path_cannot_change():
+    before = account(**BARE)
+    later = after(planned(before, **BARE), before)
+    assert "was /," in refused(later, **BARE, iam_role_path="/moved/")["iam_role_path"]
+
+
+def test_a_role_whose_entry_eks_made_cannot_move_to_a_self_managed_group():
+    groups = {"work": {"iam_role_arn": DEPLOYER}}
+    live = account({"clusters": [OURS]})
+    errors = refused(live, **BARE, self_managed_node_groups=groups)
+    assert "another kind" in errors["self_managed_node_groups.work.iam_role_arn"]
+    assert planned(live, **BARE, eks_managed_node_groups=groups)
+
+
+def test_auto_mode_keeps_the_entry_that_eks_made_when_its_pools_go():
+    keys = {"compute_config": {"enabled": True, "node_pools": [], "node_role_arn": DEPLOYER}}
+    assert planned(account({"clusters": [OURS]}), **BARE, **keys).all("AccessEntry") == []
 
 
 def test_a_damaged_record_is_named():

@@ -31,6 +31,11 @@ def test_the_pattern_chooses_the_endpoints():
     assert '"theirs-*"' in errors["vpc_endpoint_lookup_overrides"]
 
 
+def test_two_endpoints_for_one_service_count_as_one():
+    plan = planned(closed(f"{SERVICES} s3"), image_registry="mirror.example.com")
+    assert "s3" not in plan.outputs["vpc_endpoint_ids"]
+
+
 def test_a_skipped_check_makes_no_lookup():
     plan = planned(closed(""), **BARE, skip_checks=["routes", "vpc_endpoints"])
     assert not [token for token, _ in plan.lookups if "Route" in token or "Endpoint" in token]
