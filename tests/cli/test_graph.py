@@ -72,7 +72,12 @@ def test_a_refused_plan_draws_nothing(tmp_path, monkeypatch):
 
 
 def test_many_groups_share_a_box():
-    drawn = diagram(cluster, eks_managed_node_groups={f"g{n}": {} for n in range(20)})
+    drawn = diagram(
+        cluster,
+        eks_managed_node_groups={f"g{n}": {} for n in range(20)},
+        self_managed_node_groups={"nodes-a": {}},
+    )
+    assert ["nodes-a"] in drawn.notes.values()
     [notes] = [notes for box, notes in drawn.notes.items() if box.title == "Managed node groups"]
     shown, rest = re.fullmatch(r"(g0, .*) and (\d+) more", " ".join(notes)).groups()
     assert len(notes) <= 3

@@ -157,7 +157,7 @@ def _contents(plan: Plan, resources: list[Resource]) -> list[str]:
             names.add(resource.name.rpartition("/")[2])
         elif part and part.kind.endswith(("NodeGroup", "FargateProfile")):
             own = part.name.removeprefix(f"{plan.by_urn[part.parent].name}-")
-            names.add(own.partition("-")[2] or own)
+            names.add(re.sub(r"^(fargate|(\w+-)??nodes)-", "", own))
     return sorted(names, key=lambda name: (len(name), name))
 
 
