@@ -95,7 +95,8 @@ def _with_paths_from(project: Path, source_folder: Path, value: Any) -> Any:
 def _problems(parts: Separated, missing: list[str]) -> list[Problem]:
     """Stand-ins let every rule run. What is said of those, or of a gap, is left out."""
     try:
-        problems = list(ClusterConfig(**parts.config | dict.fromkeys(missing, "x")).problems())
+        config = ClusterConfig.model_validate(parts.config | dict.fromkeys(missing, "x"))
+        problems = list(config.problems())
     except ConfigError as refusal:
         problems = [*refusal.errors, *refusal.warnings]
     known = [f"{key}." for key in (*parts.gaps, *parts.secrets)]
