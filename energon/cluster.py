@@ -8,6 +8,7 @@ import pulumi
 from energon.config import ClusterConfig
 from energon.config.addon_kinds import VPC_CNI
 from energon.config.problems import ConfigError, refuse
+from energon.garbage import rare_garbage_collection
 from energon.outputs import ClusterOutputs
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 class EnergonCluster(pulumi.ComponentResource, ClusterOutputs):
     """An EKS platform. Raises `ConfigError` before it declares anything that AWS would create."""
 
+    @rare_garbage_collection()
     def __init__(
         self, name: str, config: ClusterConfig, opts: pulumi.ResourceOptions | None = None
     ) -> None:

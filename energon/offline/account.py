@@ -88,6 +88,8 @@ class Cluster(_Record):
     name: str
     version: str = "1.36"
     tags: dict[str, str] = {}
+    node_groups: list[str] = []
+    """The keys of its managed groups, each with one node. Only `energon plan` sees them."""
 
 
 class Account(_Record):

@@ -2,10 +2,8 @@
 
 import asyncio
 import contextvars
-import gc
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 from unittest.mock import patch
 
@@ -16,6 +14,7 @@ from pulumi.runtime.settings import set_root_resource
 
 from energon.cluster import EnergonCluster
 from energon.config.problems import ConfigError
+from energon.garbage import rare_garbage_collection
 from energon.offline.account import Account
 from energon.offline.graph import Plan
 from energon.offline.monitor import Monitor
@@ -49,7 +48,7 @@ def run_program(
 
     try:
         # Pulumi keeps its settings in context variables, so a new context is a new run.
-        with _rare_garbage_collection():
+        with rare_garbage_collection():
             contextvars.Context().run(asyncio.run, _run(watched_program, stack, monitor))
     except ConfigError as refusal:
         refused = Plan(errors=refusal.errors, warnings=refusal.warnings, lookups=monitor.lookups)
@@ -64,17 +63,6 @@ def run_program(
         list(dict.fromkeys([*warnings, *monitor.warnings])),
         lookups=monitor.lookups,
     ), monitor.account
-
-
-@contextmanager
-def _rare_garbage_collection() -> Iterator[None]:
-    """By default, nearly half of a plan's time goes on walking the providers' SDKs for garbage."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 async def _run(program: Program, stack: StackSettings, monitor: Monitor) -> None:

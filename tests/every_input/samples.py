@@ -132,6 +132,7 @@ VALUES = {
     "namespaces kubernetes_groups": ["sample"],
     "eks_version kubernetes_version": "1.35",
     "iam_role_path": "/sample/",
+    "spot_instance_pools": 5,
     "iam_role_permissions_boundary": _POLICY,
     "policy_arns *policies": [_POLICY],
     "policy_arn": f"{_ACCESS}EditPolicy",
@@ -211,7 +212,8 @@ TOGETHER = {
 # What the account must hold, besides all that the config names.
 ACCOUNTS = {
     "kubernetes_version": Account(clusters=[Cluster(
-        name=BASE["cluster_custom_name"], tags=ClusterConfig(**BASE).standard_tags)]),
+        name=BASE["cluster_custom_name"], node_groups=["x"],
+        tags=ClusterConfig(**BASE).standard_tags)]),
 }
 
 # Leaves with one usable value, which is their default. Any other must be refused.

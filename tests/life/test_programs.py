@@ -17,6 +17,7 @@ def test_a_vpc_that_is_unknown_at_the_first_preview():
         assert stack.changes() == []
 
 
+@pytest.mark.soak
 def test_two_regions():
     with sandbox_for("two-regions") as sandbox:
         stack = Stack(sandbox)

@@ -1,5 +1,6 @@
 """EKS, and the services that have only a lookup or two."""
 
+from energon.config.tags import CLUSTER_TAG, GROUP_TAG
 from energon.offline import catalog
 from energon.offline.answers.question import Answer, NoAnswer, Question, answers, only
 
@@ -42,9 +43,26 @@ def _cluster(ask: Question) -> Answer:
     return {"version": cluster.version, "tags": cluster.tags}
 
 
-# The account's clusters have no groups.
-answers("eks", "getNodeGroups")(lambda _: {"names": []})
-answers("autoscaling", "getAmiIds")(lambda _: {"names": []})
+def _groups_of(ask: Question, cluster: str) -> Answer:
+    return {"names": [g for c in ask.account.clusters if c.name == cluster for g in c.node_groups]}
+
+
+answers("eks", "getNodeGroups")(lambda ask: _groups_of(ask, ask["clusterName"]))
+answers("autoscaling", "getAmiIds")(
+    lambda ask: _groups_of(ask, ask.filter(f"tag:{CLUSTER_TAG}")[0])
+)
+
+
+@answers("eks", "getNodeGroup")
+def _node_group(ask: Question) -> Answer:
+    cluster = only((c for c in ask.account.clusters if c.name == ask["clusterName"]), "EKS Cluster")
+    return {"version": cluster.version}
+
+
+@answers("autoscaling", "getGroup")
+def _scaling_group(ask: Question) -> Answer:
+    mark = {"key": GROUP_TAG, "value": f"nodes-{ask['name']}:"}
+    return {"minSize": 1, "desiredCapacity": 1, "maxSize": 1, "tags": [mark]}
 
 
 @answers("eks", "getAccessEntry")

@@ -11,11 +11,10 @@ import boto3
 import grpc
 import psutil
 import pytest
-from google.rpc import status_pb2
 from moto.acm.models import AWSCertificateManagerBackend
 from moto.server import ThreadedMotoServer
 from pulumi.runtime.proto import provider_pb2 as pb
-from pulumi.runtime.proto import provider_pb2_grpc
+from pulumi.runtime.proto import provider_pb2_grpc, status_pb2
 
 from energon.sandbox import toolchain
 from energon.sandbox.bridge.cache import Cache
