@@ -6,7 +6,7 @@ INSTALLED := .venv/installed
 unexport PYTHONDONTWRITEBYTECODE
 export AWS_EC2_METADATA_DISABLED := true
 
-.PHONY: install demo lint check test soak bench
+.PHONY: install demo lint check quick test soak bench
 
 install: $(INSTALLED)
 
@@ -25,8 +25,12 @@ lint: $(INSTALLED)
 	$(BIN)/pyright
 	$(BIN)/lint-imports
 
-check: lint
-	$(BIN)/pytest -q -n 2 -m 'not (sandbox or sweep or soak)'
+check: $(INSTALLED)
+	$(MAKE) -j2 lint quick
+
+quick: $(INSTALLED)
+	$(BIN)/pytest -q -n 2 -m 'not (sandbox or sweep or soak)' \
+		--ignore tests/sandbox --ignore tests/life --ignore tests/docs
 
 test: lint
 	$(BIN)/pytest -q -n 2 --dist loadgroup --durations 10 -m 'not soak'
