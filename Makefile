@@ -30,7 +30,7 @@ check: $(INSTALLED)
 
 quick: $(INSTALLED)
 	$(BIN)/pytest -q -n 2 -m 'not (sandbox or sweep or soak)' \
-		$(addprefix --ignore tests/,sandbox life docs migrate cli stored_format test_examples.py)
+		$(addprefix --ignore tests/,sandbox life docs migrate offline provider cli stored_format test_examples.py)
 
 test: lint
 	$(BIN)/pytest -q -n 2 --dist loadgroup --durations 10 -m 'not soak'
