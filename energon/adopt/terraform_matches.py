@@ -10,6 +10,7 @@ from energon import resource_types as types
 from energon.adopt.terraform_state import Instance
 from energon.automation.teardown.state import revealed
 from energon.config.adoption.blocked_keys import as_snake
+from energon.config.foundation.security_groups import PROTOCOLS_WITH_PORTS
 from energon.config.framework.documents import value_at
 
 Json = Mapping[str, Any]
@@ -99,7 +100,7 @@ def _aws_key(kind: str, attributes: Json) -> Key:
 
 
 def _rule_key(rule: Json, direction: Any, protocol: Any, peer: Any) -> Key:
-    has_ports = protocol in ("tcp", "udp", "icmp", "icmpv6")
+    has_ports = protocol in PROTOCOLS_WITH_PORTS
     # An import leaves out an ICMP type or code of -1.
     given = (rule.get(key) for key in ("from_port", "to_port") if has_ports)
     ports = [-1 if port is None else port for port in given]

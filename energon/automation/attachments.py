@@ -6,15 +6,15 @@ from typing import Any
 
 from pulumi import automation as auto
 
+from energon.config.foundation.security_groups import PROTOCOLS_WITH_PORTS, canonical_protocol
 from energon.resource_types import COMPONENT, ROLE, SECURITY_GROUP, kind_of
 
 _Outputs = Mapping[str, Any]
 _Attachment = tuple[str, str]
 """The property of the role or group that lists the policy or rule, and a description of it."""
 
-_CONTROLLERS = ("elbv2.k8s.aws/", "kubernetes.io/rule/")
+CONTROLLERS_RULES = ("elbv2.k8s.aws/", "kubernetes.io/rule/")
 """How the load balancer controllers begin the description of a rule."""
-_PROTOCOLS = {"all": "-1", "1": "icmp", "6": "tcp", "17": "udp", "58": "icmpv6"}
 RULE_PEERS = ("cidrIpv4", "cidrIpv6", "prefixListId", "referencedSecurityGroupId")
 _PEER_LISTS = ("cidrBlocks", "ipv6CidrBlocks", "prefixListIds", "securityGroups")
 
@@ -60,7 +60,7 @@ def _listed_on(owner: str, outputs: _Outputs) -> Iterator[_Attachment]:
             yield "inlinePolicies", policy["name"]
     for direction in ("ingress", "egress"):
         for rule in _items(outputs, direction):
-            if not (rule.get("description") or "").startswith(_CONTROLLERS):
+            if not (rule.get("description") or "").startswith(CONTROLLERS_RULES):
                 for peer in _peers(owner, rule):
                     yield _rule(direction, rule.get("protocol"), rule, peer)
 
@@ -77,9 +77,9 @@ def _peers(group: str, rule: _Outputs) -> list[str]:
 
 
 def _rule(direction: str, protocol: Any, rule: _Outputs, peer: Any) -> _Attachment:
-    protocol = _PROTOCOLS.get(str(protocol).lower(), str(protocol).lower())
+    protocol = canonical_protocol(protocol)
     traffic = "all traffic" if protocol == "-1" else f"protocol {protocol}"
-    if protocol in ("tcp", "udp", "icmp", "icmpv6"):
+    if protocol in PROTOCOLS_WITH_PORTS:
         traffic = f"{protocol} {rule.get('fromPort') or 0}-{rule.get('toPort') or 0}"
     # Another account's group is written as ACCOUNT/GROUP.
     peer = str(peer).rpartition("/")[2] if "sg-" in str(peer) else peer

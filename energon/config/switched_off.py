@@ -78,7 +78,6 @@ def _tags_nodes(config: ResolvedConfig) -> bool:
 _SSO = f"{_matching('okta_*')} argocd_group_roles"
 _INGRESS = " ".join(INGRESS_KEYS)
 _POD_SUBNETS = "container_subnet_ids subnet_lookup_overrides.container vpc_options.pod_cidr"
-_CUSTOM_NETWORKING = "AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG"
 _NO_NODES = "there is no node group (create_main_node_group) and no Karpenter (enable_karpenter)"
 _NO_GROUPS = "there is no node group (create_main_node_group)"
 _NO_LOGS = "create_cloudwatch_log_group is false and observability is off"
@@ -163,11 +162,12 @@ _NEEDS = [
     _Need(_POD_SUBNETS, lambda c: c.has_cni,
           f"the add-on {kinds.VPC_CNI} is not installed. The subnets are only exported"),
     _Need(_POD_SUBNETS,
-          lambda c: c.cni_switch(_CUSTOM_NETWORKING) is not False
+          lambda c: c.cni_switch(kinds.CUSTOM_NETWORKING) is not False
           and "eniConfig" not in c.cni_values,
           f"addons.{kinds.VPC_CNI}.configuration_values has its own eniConfig or turns custom "
           "networking off. The subnets are only exported"),
-    _Need(_POD_SUBNETS, lambda c: c.has_defaults(kinds.VPC_CNI) or c.cni_switch(_CUSTOM_NETWORKING),
+    _Need(_POD_SUBNETS,
+          lambda c: c.has_defaults(kinds.VPC_CNI) or c.cni_switch(kinds.CUSTOM_NETWORKING),
           f"addons.{kinds.VPC_CNI}.use_defaults is false, and its values do not turn custom "
           "networking on. The subnets are only exported"),
     _Need("pod_identity_tags", lambda c: c.service_accounts,

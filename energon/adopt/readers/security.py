@@ -8,9 +8,10 @@ from energon.adopt.findings import Findings, Home, free_key, given, tags_of
 from energon.adopt.readers.groups import Machines
 from energon.adopt.readers.storage import file_system_interfaces
 from energon.adopt.survey import Json, Survey
+from energon.automation.attachments import CONTROLLERS_RULES
 from energon.components.foundation.firewall import Traffic
 from energon.components.part import label_of
-from energon.config.foundation.security_groups import ClusterRule, NodeRule
+from energon.config.foundation.security_groups import PROTOCOLS_WITH_PORTS, ClusterRule, NodeRule
 from energon.config.framework.documents import value_at
 from energon.resource_types import SECURITY_GROUP
 
@@ -20,7 +21,6 @@ _PEERS = {
     "CidrIpv6": "ipv6_cidr_blocks",
     "PrefixListId": "prefix_list_ids",
 }
-_OF_CONTROLLERS = ("elbv2.k8s.aws/", "kubernetes.io/rule/")
 
 
 def read(live: Survey, found: Findings, machines: Sequence[Machines]) -> str:
@@ -153,10 +153,10 @@ def _live_rules(live: Survey, found: Findings, group_id: str) -> Iterator[_Rule]
         is_classic = (
             live.security_groups.get(source, {}).get("GroupName", "").startswith("k8s-elb-")
         )
-        if is_classic or (description or "").startswith(_OF_CONTROLLERS):
+        if is_classic or (description or "").startswith(CONTROLLERS_RULES):
             found.leave(f"the rule {id_} of {group_id}", "a controller in the cluster manages it")
             continue
-        has_ports = protocol in ("tcp", "udp", "icmp", "icmpv6")
+        has_ports = protocol in PROTOCOLS_WITH_PORTS
         traffic = Traffic(protocol, *((rule["FromPort"], rule["ToPort"]) if has_ports else ()))
         kind = "Egress" if rule["IsEgress"] else "Ingress"
         yield _Rule(id_, kind, traffic, peer, label, description)

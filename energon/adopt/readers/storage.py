@@ -10,7 +10,7 @@ from energon.adopt.readers.managers import manager_of
 from energon.adopt.survey import Json, Survey
 from energon.config.adoption.blocked_keys import as_snake
 from energon.config.framework.documents import value_at
-from energon.config.platform.addon_kinds import EBS_CSI, EFS_CSI, VPC_CNI
+from energon.config.platform.addon_kinds import CUSTOM_NETWORKING, EBS_CSI, EFS_CSI, VPC_CNI
 from energon.direct.aws import tolerating
 
 _EFS, _BUCKETS = Home("FileSystem", "efs"), Home("Buckets", "buckets")
@@ -164,7 +164,7 @@ def _class_settings(view: Json) -> Json:
 def _read_pod_subnets(live: Survey, found: Findings) -> None:
     cni = next((each for each in live.members("addon") if each["addonName"] == VPC_CNI), {})
     values = values_in(cni.get("configurationValues"))
-    is_custom = value_at(values, "env", "AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG") == "true"
+    is_custom = value_at(values, "env", CUSTOM_NETWORKING) == "true"
     of_addon = value_at(values, "eniConfig", "create") and f"the add-on {VPC_CNI}"
     version = "crd.k8s.amazonaws.com/v1alpha1"
     for each in live.objects(f"/apis/{version}/eniconfigs"):

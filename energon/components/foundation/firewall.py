@@ -9,7 +9,13 @@ import pulumi_aws as aws
 from pulumi import Input
 
 from energon.components.part import Part, labelled
-from energon.config.foundation.security_groups import ALL_PROTOCOLS, ClusterRule, NodeRule, Sources
+from energon.config.foundation.security_groups import (
+    ALL_PROTOCOLS,
+    PROTOCOLS_WITH_PORTS,
+    ClusterRule,
+    NodeRule,
+    Sources,
+)
 from energon.lookups.foundation.network import Vpc
 
 Direction = Literal["ingress", "egress"]
@@ -119,7 +125,7 @@ class Firewall:
     def allow_configured(self, rules: Mapping[str, NodeRule | ClusterRule], other: Peer) -> None:
         """`other` is the control plane's group for the nodes' rules, and the other way round."""
         for key, rule in sorted(rules.items()):
-            has_ports = rule.protocol in ("tcp", "udp", "icmp", "icmpv6")
+            has_ports = rule.protocol in PROTOCOLS_WITH_PORTS
             ports = (rule.from_port, rule.to_port) if has_ports else ()
             group_ids = filter(None, [rule.source_security_group_id])
             others = [

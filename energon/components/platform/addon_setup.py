@@ -18,7 +18,6 @@ from energon.config.foundation.naming import insights_log_groups
 from energon.config.foundation.versions import numbers
 from energon.config.framework.documents import value_at
 from energon.config.platform import addon_kinds as kinds
-from energon.lookups.foundation.pod_network import CUSTOM_NETWORKING
 from energon.policies import keys, networking
 from energon.policies.document import policy
 
@@ -43,7 +42,7 @@ def _is_given(config: ClusterConfig, addon: str, path: str) -> bool:
 def _vpc_cni(part: Part, config: ClusterConfig, base: Foundation) -> Setup:
     environment = {"ADDITIONAL_ENI_TAGS": json.dumps(part.context.tags(), sort_keys=True)}
     if base.facts.pod_network.is_custom:
-        environment[CUSTOM_NETWORKING] = "true"
+        environment[kinds.CUSTOM_NETWORKING] = "true"
         environment["ENI_CONFIG_LABEL_DEF"] = "topology.kubernetes.io/zone"
     if config.ip_family == "ipv6":
         rights = Rights(inline=networking.cni_for_ipv6(part.context.place))

@@ -27,17 +27,19 @@ Peers = Annotated[Distinct[_Peer], Field(max_length=quotas.GROUP_RULES.most)]
 """A list in which each entry becomes a rule of a security group."""
 
 ALL_PROTOCOLS = "-1"
+PROTOCOLS_WITH_PORTS = ("tcp", "udp", "icmp", "icmpv6")
+"""For ICMP, the two ports are the type and the code."""
 _PROTOCOL_NAMES = {"all": ALL_PROTOCOLS, "1": "icmp", "6": "tcp", "17": "udp", "58": "icmpv6"}
 
 
-def _canonical_protocol(value: Any) -> str:
+def canonical_protocol(value: Any) -> str:
     name = str(value).strip().lower()
     return _PROTOCOL_NAMES.get(name, name)
 
 
 _Protocol = Annotated[
     Text,
-    BeforeValidator(_canonical_protocol),
+    BeforeValidator(canonical_protocol),
     matching(
         r"tcp|udp|icmp|icmpv6|-1|1?\d?\d|2[0-4]\d|25[0-5]",
         "must be tcp, udp, icmp, icmpv6, all, or a protocol's number",

@@ -16,6 +16,9 @@ EXTERNAL_DNS = "external-dns"
 SECRETS_STORE = "aws-secrets-store-csi-driver-provider"
 CERT_MANAGER = "cert-manager"
 
+CUSTOM_NETWORKING = "AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG"
+"""The CNI's variable that puts pods in subnets of their own."""
+
 NEEDS_CERT_MANAGER = {
     "adot": ("",),
     OBSERVABILITY: ("admissionWebhooks.certManager.enabled", "agent.certManager.enabled"),

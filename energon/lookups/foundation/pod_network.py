@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 from energon.config.cluster import ClusterConfig
 from energon.config.framework.problems import Problems, listed, refuse
-from energon.config.platform.addon_kinds import VPC_CNI
+from energon.config.platform.addon_kinds import CUSTOM_NETWORKING, VPC_CNI
 from energon.lookups.compute.instances import InstanceType
 from energon.lookups.foundation.network import Network, Subnet, one_per_zone, source_of, zones_of
 from energon.lookups.framework.session import unless_invented
 
 CNI_ENV = "addons.vpc-cni.configuration_values.env"
-CUSTOM_NETWORKING = "AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG"
 ADDRESSES_IN_A_PREFIX = 16
 POD_CAP = 110
 """EKS's limit on pods for nodes with fewer than 30 vCPUs."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from energon.config.cluster import ClusterConfig
 from energon.config.foundation import quotas
-from energon.config.foundation.security_groups import ALL_PROTOCOLS, Sources
+from energon.config.foundation.security_groups import ALL_PROTOCOLS, PROTOCOLS_WITH_PORTS, Sources
 from energon.config.framework.problems import Problems, refuse
 from energon.config.quota_rules import interface_groups
 from energon.lookups.foundation.network import Vpc
@@ -73,7 +73,7 @@ class RuleCounts:
             ("eks_security_group_additional_rules", nodes, cluster),
         ):
             for rule in getattr(config, key).values():
-                has_ports = rule.protocol in ("tcp", "udp", "icmp", "icmpv6")
+                has_ports = rule.protocol in PROTOCOLS_WITH_PORTS
                 traffic = (rule.protocol, *[rule.from_port, rule.to_port] * has_ports)
                 named = [*rule.prefix_list_ids, *filter(None, [rule.source_security_group_id])]
                 named += [group] * rule.self + [other] * rule.from_other_group

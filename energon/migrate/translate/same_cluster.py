@@ -13,7 +13,6 @@ from energon.migrate.translate.ledger import Ledger
 from energon.migrate.translate.walk import get, put
 from energon.terraform.values import Gap, TooLarge, size
 
-_CUSTOM_NETWORKING = "AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG"
 _OWN_LOG_GROUP = "create_cloudwatch_log_group"
 _LONGEST_VALUES = 10_000
 _NOT_IN_THE_MODULE = ("create_main_node_group", "enable_efs", "enable_buckets")
@@ -173,4 +172,4 @@ def _keep_pods_in_node_subnets(ledger: Ledger) -> None:
             return
         ledger.config["addons"][kinds.VPC_CNI]["configuration_values"] = values
     why = "Pods stay in the nodes' subnets, whatever other subnets are named."
-    _default(ledger, f"{key}.env.{_CUSTOM_NETWORKING}", "false", why)
+    _default(ledger, f"{key}.env.{kinds.CUSTOM_NETWORKING}", "false", why)
