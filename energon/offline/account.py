@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
 
+from energon.config.framework.documents import as_list
 from energon.policies.document import allow, policy
-from energon.policies.evaluation import as_list
 
 _PARTITIONS = {
     "us-gov-": ("aws-us-gov", "amazonaws.com"),
@@ -140,7 +140,7 @@ class PlacementGroup(_Record):
 
 def _with_statements(document: dict[str, Any]) -> dict[str, Any]:
     statements = document.get("Statement")
-    if not all(isinstance(each, dict) for each in as_list(statements)):
+    if statements is None or not all(isinstance(each, dict) for each in as_list(statements)):
         raise ValueError("must be a policy, with a list of mappings under Statement")
     return document
 

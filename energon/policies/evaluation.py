@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from energon.config.foundation.access import principal_identity
+from energon.config.framework.documents import as_list
 from energon.policies.document import Statement
 
 Verdict = bool | None
@@ -42,10 +43,6 @@ def refused_actions(statements: Iterable[Statement], request: Request) -> list[s
         for action in request.actions
         if _any(verdicts("Allow", action)) is False or _any(verdicts("Deny", action))
     ]
-
-
-def as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def _any(verdicts: Iterable[Verdict]) -> Verdict:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from energon.config.framework.documents import as_list
 from energon.policies.document import Conditions, Place, Policy, allow, policy
 
 _ASSUME = ["sts:AssumeRole"]
@@ -85,10 +86,9 @@ def either(through_pod_identity: Policy, through_irsa: Policy) -> Policy:
 def trusted_accounts(document: Policy) -> tuple[tuple[str, str] | None, tuple[str, str] | None]:
     """The service account that one of these policies trusts through Pod Identity, and the one
     that it trusts through IRSA."""
-    statements = document.get("Statement", [])
     equal = {
         key: value
-        for statement in (statements if isinstance(statements, list) else [statements])
+        for statement in as_list(document.get("Statement"))
         for key, value in statement.get("Condition", {}).get("StringEquals", {}).items()
         if isinstance(value, str)
     }

@@ -8,7 +8,7 @@ from typing import Any
 
 import tomli_w
 
-from energon.config.framework.documents import value_at
+from energon.config.framework.documents import as_list, value_at
 from energon.terraform.values import TooLarge, size
 from energon.userdata import kubelet, own_template
 from energon.userdata.boot import ANY_CLUSTER, ARGS, TEMPLATE, Boot, ClusterEndpoint, UserDataError
@@ -80,11 +80,7 @@ def beyond_eks(boot: Boot) -> str | None:
 
 
 def _taints(boot: Boot, users: Table) -> Table:
-    given = [
-        f"{key}={each}"
-        for key, value in users.items()
-        for each in (value if isinstance(value, list) else [value])
-    ]
+    given = [f"{key}={each}" for key, value in users.items() for each in as_list(value)]
     taints: dict[str, list[str]] = {}
     for taint in kubelet.merged_taints(boot, given):
         key, _, rest = taint.partition("=")

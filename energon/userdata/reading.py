@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from energon.config.framework.documents import value_at
+from energon.config.framework.documents import as_list, value_at
 from energon.userdata.mime import NODE_CONFIG
 
 Object = dict[str, Any]
@@ -65,7 +65,7 @@ def _read_toml(kubelet: Kubelet, settings: Object) -> None:
     kubelet.taints = [
         _taint(f"{key}={each}")
         for key, given in settings.get("node-taints", {}).items()
-        for each in (given if isinstance(given, list) else [given])
+        for each in as_list(given)
     ]
     kubelet.max_pods = settings.get("max-pods")
     kubelet.kube_reserved = settings.get("kube-reserved", {})

@@ -9,10 +9,9 @@ from typing import Any
 from energon.adopt.findings import Findings, Home, tags_of
 from energon.adopt.survey import Json, Survey
 from energon.components.part import label_of
-from energon.config.framework.documents import value_at
+from energon.config.framework.documents import as_list, value_at
 from energon.config.framework.problems import listed
 from energon.config.framework.walk import texts_in
-from energon.policies.evaluation import as_list
 from energon.resource_types import ROLE
 
 ATTACHMENT = "aws:iam/rolePolicyAttachment:RolePolicyAttachment"

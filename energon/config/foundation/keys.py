@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 
 from energon.config.foundation.control_plane import AWS_OWN, ControlPlaneConfig
 from energon.config.foundation.storage import StorageConfig
-from energon.config.framework.documents import Document
+from energon.config.framework.documents import Document, as_list
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, refuse, warn
 from energon.config.framework.types import (
@@ -51,8 +51,7 @@ _KeyChoice = Annotated[
 def _with_statements(document: dict[Any, Any]) -> dict[Any, Any]:
     if not document.keys() <= {"Version", "Id", "Statement"} or not document.get("Statement"):
         raise ValueError("must be a key policy, with a Statement and at most a Version and an Id")
-    statements = document["Statement"]
-    statements = statements if isinstance(statements, list) else [statements]
+    statements = as_list(document["Statement"])
     for each in statements:
         if not isinstance(each, dict) or each.get("Effect") not in ("Allow", "Deny"):
             raise ValueError("has a statement without an Effect of Allow or Deny")

@@ -80,6 +80,11 @@ def value_at(document: Any, *path: str) -> Any:
     return document
 
 
+def as_list(value: Any) -> list[Any]:
+    """For a field that takes one item or a list, as IAM's do. None is an empty list."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
 def _changed(value: Any, steps: Sequence[str], change: Callable[[Any], Any]) -> Any:
     """Replaces the value at a path. An Output on the way keeps what it holds."""
     if isinstance(value, Output):

@@ -11,6 +11,7 @@ from energon.config.foundation.keys import PREVIOUS, config_key_of
 from energon.config.foundation.naming import flow_log_group, insights_log_groups
 from energon.config.foundation.storage import StorageConfig
 from energon.config.foundation.teams import TeamConfig
+from energon.config.framework.documents import as_list
 from energon.config.platform.addon_kinds import OBSERVABILITY
 from energon.config.platform.argocd import ArgoCdConfig
 from energon.config.platform.gitops.releases import HelmReleaseConfig
@@ -20,7 +21,6 @@ from energon.lookups.data.teams import ADOPTED_NAMESPACE, team_objects
 from energon.lookups.foundation.keys import OwnKeys, last_key, our_keys
 from energon.lookups.framework.state import Deployed, State
 from energon.policies.document import Place
-from energon.policies.evaluation import as_list
 from energon.policies.keys import VOLUME_KEYS_SID
 from energon.resource_types import BUCKET, FILE_SYSTEM, KMS_KEY, LOG_GROUP, NAMESPACE, ROLE_POLICY
 

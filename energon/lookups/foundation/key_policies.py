@@ -10,6 +10,7 @@ from energon.config.foundation.keys import OVERRIDES, SOURCES, KeyConfig
 from energon.config.foundation.naming import (
     physical_name,
 )
+from energon.config.framework.documents import as_list
 from energon.config.framework.problems import Problems, advise, listed, refuse
 from energon.config.platform.addon_kinds import EBS_CSI
 from energon.direct import Unreachable
@@ -19,7 +20,7 @@ from energon.lookups.framework.engine import is_offline, offline_key_policy
 from energon.lookups.framework.session import Session, together, unless_invented
 from energon.policies import keys
 from energon.policies.document import Place, Statement, actions, allow
-from energon.policies.evaluation import Request, as_list, refused_actions
+from energon.policies.evaluation import Request, refused_actions
 
 if TYPE_CHECKING:
     from energon.direct.aws import Clients

@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from energon.config.cluster import ClusterConfig
-from energon.config.framework.documents import value_at
+from energon.config.framework.documents import as_list, value_at
 from energon.config.framework.problems import Problems, listed, refuse, warn
 from energon.config.platform.addon_kinds import ADDON_KINDS
 from energon.lookups.framework.state import State
 from energon.lookups.platform.credentials import deployed_credentials
 from energon.policies.document import Place, Statement
-from energon.policies.evaluation import Request, as_list, refused_actions
+from energon.policies.evaluation import Request, refused_actions
 from energon.resource_types import ADDON, POD_IDENTITY
 
 PODS = "pods.eks.amazonaws.com"

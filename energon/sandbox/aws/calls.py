@@ -3,9 +3,9 @@
 import json
 import re
 
+from energon.config.framework.documents import as_list
 from energon.sandbox.aws.control import Call, Use
 from energon.sandbox.aws.errors import AwsError, throttling
-from energon.sandbox.aws.policies import listed
 
 _READING = ("Describe", "Get", "List", "Head", "Search", "Receive", "Simulate", "AssumeRole")
 _APP = re.compile(r"\bapp/(\S+)")
@@ -30,7 +30,7 @@ class Calls:
     def record_use(self, call: Call, user_agent: str, body: bytes) -> None:
         app, fields = _APP.search(user_agent), _NAMING_FIELDS.get(call.service, ())
         arguments = json.loads(body) if fields and body else {}
-        names = [name for field in fields for name in listed(arguments.get(field, []))]
+        names = [name for field in fields for name in as_list(arguments.get(field, []))]
         for name in names or [""]:
             self.uses[Use(*call, app[1] if app else "", name)] = None
 

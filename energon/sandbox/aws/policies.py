@@ -5,17 +5,19 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import Any
 
+from energon.config.framework.documents import as_list
+
 Statement = dict[str, Any]
 
 
 def allowing(documents: Iterable[str | bytes]) -> list[Statement]:
-    statements = (one for text in documents for one in listed(json.loads(text)["Statement"]))
+    statements = (one for text in documents for one in as_list(json.loads(text)["Statement"]))
     return [statement for statement in statements if statement["Effect"] == "Allow"]
 
 
 def principals(statement: Statement, kind: str) -> list[str]:
     principal = statement.get("Principal")
-    return listed(principal.get(kind, [])) if isinstance(principal, dict) else []
+    return as_list(principal.get(kind, [])) if isinstance(principal, dict) else []
 
 
 def trusts(statement: Statement, service: str) -> bool:
@@ -26,13 +28,9 @@ def trusts(statement: Statement, service: str) -> bool:
 
 def covers(statements: list[Statement], action: str) -> bool:
     def matches(patterns: Any) -> bool:
-        return any(fnmatchcase(action.lower(), pattern.lower()) for pattern in listed(patterns))
+        return any(fnmatchcase(action.lower(), pattern.lower()) for pattern in as_list(patterns))
 
     return any(
         matches(one["Action"]) if "Action" in one else not matches(one["NotAction"])
         for one in statements
     )
-
-
-def listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]

@@ -9,8 +9,9 @@ from xml.etree import ElementTree
 from moto.s3.models import FakeBucket, S3Backend
 from moto.s3.responses import S3Response
 
+from energon.config.framework.documents import as_list
 from energon.sandbox.aws.moto_fixes.patching import Method, around
-from energon.sandbox.aws.policies import allowing, covers, listed, trusts
+from energon.sandbox.aws.policies import allowing, covers, trusts
 
 _WITHOUT_TLS = {"Bool": {"aws:SecureTransport": "false"}}
 
@@ -37,7 +38,7 @@ def _count_as_tls(original: Method, bucket: Any, *args: Any) -> object:
         return original(bucket, *args)
     policy = json.loads(bucket.policy)
     statements = [
-        one for one in listed(policy["Statement"]) if one.get("Condition") != _WITHOUT_TLS
+        one for one in as_list(policy["Statement"]) if one.get("Condition") != _WITHOUT_TLS
     ]
     applicable = json.dumps(policy | {"Statement": statements}).encode()
     return original(SimpleNamespace(policy=applicable), *args)
@@ -53,6 +54,6 @@ def _admits_log_delivery(
         statement
         for statement in allowing([target_bucket.policy] if target_bucket.policy else [])
         if trusts(statement, "logging.s3")
-        and any(fnmatchcase(log, resource) for resource in listed(statement.get("Resource", [])))
+        and any(fnmatchcase(log, resource) for resource in as_list(statement.get("Resource", [])))
     ]
     return covers(statements, "s3:PutObject")
