@@ -7,7 +7,7 @@ from typing import Any
 
 from energon.config import ClusterConfig
 from energon.config.framework.problems import Problem, Problems, advise, refuse
-from energon.config.framework.stack import MAY_BE_SECRET, SECRET_FIELDS
+from energon.config.framework.stack import MAY_BE_SECRET, SECRET_FIELDS, secret_in_wrong_field
 from energon.config.framework.yaml_scalars import Retyped, as_pulumi_text
 from energon.config.framework.yaml_text import as_written
 from energon.config.platform.gitops.credentials import CHECKED, IN_PLAIN_TEXT
@@ -57,7 +57,7 @@ def misplaced_secrets(config: Mapping[str, Any]) -> Problems:
         fields = SECRET_FIELDS.get(key.partition(":")[2])
         if not (fields and isinstance(entries, dict) and holds_secret(entries)):
             continue
-        exposed = f"is a secret, but only an entry's {' or '.join(fields)} is kept as one."
+        exposed = secret_in_wrong_field(key.partition(":")[2])
         for name, entry in entries.items():
             if not isinstance(entry, dict) or is_secret(entry):
                 yield refuse(key, exposed)

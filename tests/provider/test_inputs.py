@@ -121,6 +121,27 @@ def test_a_secret_that_would_be_exposed_is_refused(key, value):
     assert refusals(**{property_name(key): value})[key].startswith("is a secret")
 
 
+CHART = {"chart": "a", "repository": "https://charts.example", "version": "1.0.0"}
+POLICY = "arn:aws:iam::123456789012:policy/hunter2"
+
+
+@pytest.mark.parametrize(
+    ("fields", "key"),
+    [
+        ({"repository": output("https://charts.example/hunter2", secret=True)}, "repository"),
+        ({"namespace": output("hunter2", secret=True)}, "namespace"),
+        ({"role": {"policyArns": [output(POLICY, secret=True)]}}, "role.policy_arns.0"),
+    ],
+)
+def test_only_some_fields_of_an_entry_may_be_secret(fields, key):
+    release = CHART | {"values": {"token": secret("hunter2")}}
+    found = refusals(helmReleases={"a": release | fields})
+    assert list(found) == [f"helm_releases.a.{key}"]
+    assert "only an entry's values is kept" in str(found)
+    values = read(lambda config, _: config.helm_releases["a"].values, helmReleases={"a": release})
+    assert values["token"][:2] == ("hunter2", True)
+
+
 def test_unknown_values_and_other_faults_are_refused_together_by_name():
     found = refusals(
         enableEfs=rpc.UNKNOWN,

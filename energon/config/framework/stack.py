@@ -51,6 +51,11 @@ _WOULD_BE_EXPOSED = (
 )
 
 
+def secret_in_wrong_field(key: str) -> str:
+    """The refusal of a secret in an entry of `key`, outside the entry's `SECRET_FIELDS`."""
+    return f"is a secret, but only an entry's {' or '.join(SECRET_FIELDS[key])} is kept as one."
+
+
 def _is_structured(annotation: Any) -> bool:
     origin = get_origin(annotation)
     if origin in (Union, UnionType, Annotated):
