@@ -16,6 +16,7 @@ from energon.config.framework.problems import Problems, warn
 from energon.config.platform import addon_kinds as kinds
 from energon.config.platform.argocd import INGRESS_KEYS
 from energon.config.platform.controllers import CONTROLLERS, EFA_PLUGIN, GPU_PLUGIN, Controller
+from energon.config.platform.karpenter_pools import CapacityReservationTerm
 from energon.config.resolved import ResolvedConfig
 
 
@@ -222,7 +223,9 @@ def _tag_maps(path: str, model: Model) -> Iterator[tuple[str, dict[str, str]]]:
         if key.endswith("tags") and isinstance(value, dict):
             yield path + key, value
         for inner_path, inner in models_in(path + key, value):
-            yield from _tag_maps(f"{inner_path}.", inner)
+            # A term's tags select reservations, and go on no resource.
+            if not isinstance(inner, CapacityReservationTerm):
+                yield from _tag_maps(f"{inner_path}.", inner)
 
 
 def _overridden_tags(config: ResolvedConfig) -> Problems:

@@ -1,7 +1,7 @@
 import pytest
 
 from energon import ClusterConfig, ConfigError
-from tests.helpers import BASE, DEPLOYER, SSO, attempt, by_key, config, invalid, warnings
+from tests.helpers import BARE, BASE, DEPLOYER, SSO, attempt, by_key, config, invalid, warnings
 
 VIEW = "arn:aws:eks::aws:cluster-access-policy/AmazonEKSViewPolicy"
 
@@ -174,3 +174,28 @@ def test_a_secret_that_would_reach_aws_in_the_clear_is_refused_unseen():
     plan = attempt(tags={"token": {"secure": "v1:abc"}}, env="")
     assert set(by_key(plan.errors)) == {"tags", "env"}
     assert "stand-in" not in str(plan.errors)
+
+
+def test_a_fips_cluster_with_no_image_chosen_takes_a_release_of_bottlerocket():
+    groups = {"a": {"ami_release_version": "1.66.0-1a2b3c4d"}}
+    keys = BARE | {"ami_type": None, "eks_managed_node_groups": groups}
+    assert attempt(**keys, fips=True).errors == []
+    assert list(invalid(**keys)) == ["eks_managed_node_groups.a.ami_release_version"]
+
+
+@pytest.mark.parametrize(
+    "subnets",
+    [
+        {},
+        {"container_subnet_ids": ["subnet-a", "subnet-b"]},
+        {"subnet_lookup_overrides": {"container": "pods-*"}},
+        {"create_vpc": True, "vpc_options": {"pod_cidr": "100.64.0.0/16"}},
+    ],
+)
+def test_a_cni_without_defaults_must_be_told_how_to_find_the_pod_subnets(subnets):
+    env = {"AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG": "true"}
+    cni = {"use_defaults": False, "service_account_role_arn": DEPLOYER}
+    keys = subnets | {"addons": {"vpc-cni": cni | {"configuration_values": {"env": env}}}}
+    assert "ENI_CONFIG_LABEL_DEF" in invalid(**keys)["addons.vpc-cni.use_defaults"]
+    env["ENI_CONFIG_LABEL_DEF"] = "topology.kubernetes.io/zone"
+    assert warnings(**keys) == {}

@@ -175,6 +175,22 @@ def test_what_argo_cd_would_ignore_or_fail_on_is_refused(entry, key):
     assert "canary" not in str(errors)
 
 
+@pytest.mark.parametrize(
+    "url", ["ssh://git:canary@git.example.com/a.git", "https://me:canary/b+c=@git.example.com/a"]
+)
+def test_any_password_in_a_url_is_refused_unseen(url):
+    errors = invalid(**stack(SSH, {"repository": url}), vpc_id=url)
+    assert "holds credentials" in errors[APP]
+    assert "canary" not in str(errors)
+
+
+@pytest.mark.parametrize(
+    "url", ["https://git.example.com:8443/@team/a", "https://[::1]:8443/@a", "ssh://git@a:22/b@c"]
+)
+def test_a_port_or_an_at_sign_in_a_path_is_no_password(url):
+    assert config(**stack(SSH, {"repository": url})).argocd_applications["shop"].url == url
+
+
 def test_an_artifact_needs_a_recent_argo_cd():
     keys = stack(REGISTRY | {"type": "oci"})
     assert list(invalid(**keys, argocd_chart_version="8.2.7")) == [f"{KEY}.type"]

@@ -117,3 +117,9 @@ def test_the_warning_reaches_the_plan():
 @pytest.mark.parametrize("stack", ["dev", "prod"])
 def test_shipped_stacks_set_nothing_in_vain(stack):
     assert [each for each in shipped(stack).warnings if "no effect" in each.message] == []
+
+
+def test_tags_that_select_a_reservation_may_differ_from_the_clusters():
+    terms = [{"tags": {"env": "shared"}}]
+    pool = {"capacity_types": ["reserved"], "capacity_reservation_selector_terms": terms}
+    assert warnings(karpenter_node_pools={"a": pool}) == {}

@@ -78,7 +78,7 @@ class NodeGroup(Generic[_Settings]):
             return settings.ami_type
         if cluster.has_own_image:
             return None
-        return cluster.ami_type if cluster.ami_type in AMI_TYPES else "AL2023_x86_64_STANDARD"
+        return cluster.ami_type if cluster.ami_type in AMI_TYPES else cluster.default_ami_type
 
     @property
     def desired_size(self) -> int:

@@ -13,7 +13,7 @@ _LONGEST_SHOWN = 80
 _LONGEST_NAME = 320  # A label's key may have 317 characters.
 _LONGEST_RULE = 1000
 # These are secrets even when they are pasted under the wrong key.
-_CREDENTIALS = re.compile(r"PRIVATE KEY|://[^/\s]*@")
+_CREDENTIALS = re.compile(r"PRIVATE KEY|://([^/\s]*|[^/:\s]*:[^:\s]*)@")
 
 _EXPECTATIONS = {
     "bool_parsing": "must be true or false",

@@ -149,11 +149,16 @@ def _only_certificates(pem: str) -> str:
 Certificates = Annotated[Script, _Checked(_only_certificates)]
 
 
+_WITH_CREDENTIALS = re.compile(
+    r"(https?|oci)://[^/]*@"  # A token can stand in place of the user's name.
+    r"|\w+://[^/@:\[]*:(?!\d*/)[^@]*@"  # A password, unlike a port, is not a number before a slash.
+    r"|[^/@:]*:[^/@]*@"
+)
+
+
 def without_credentials(value: Any) -> Any:
     """Refuses a URL that has credentials in it, because the URL is stored unencrypted."""
-    if isinstance(value, str) and re.search(
-        r"^(https?|oci)://[^/]*@|^[^/@:]*:[^/@]*@", value.strip()
-    ):
+    if isinstance(value, str) and _WITH_CREDENTIALS.match(value.strip()):
         raise HiddenValueError("holds credentials, which would be stored in the clear. Remove them")
     return value
 

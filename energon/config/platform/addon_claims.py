@@ -53,7 +53,7 @@ def _vpc_cni(config: ResolvedConfig, found: Found) -> Claims:
             lambda label: text(label).endswith("kubernetes.io/zone"),
         )
         # `false` is the way to turn pod subnets off, and switched_off.py names the key then.
-        path = "env.AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG"
+        path = f"env.{kinds.CUSTOM_NETWORKING}"
         yield Claim(path, key, "pods do not use their subnets. Remove it.", lambda _: True)
 
 

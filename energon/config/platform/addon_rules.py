@@ -43,8 +43,7 @@ def bare_addon_problems(config: ResolvedConfig) -> Problems:
                 "is false, so the CNI has no role and no node can become ready. Remove this key, "
                 "give the add-on a role, or add AmazonEKS_CNI_Policy to every node's role.",
             )
-        lacks_label = not value_at(values, "env", "ENI_CONFIG_LABEL_DEF")
-        if name == kinds.VPC_CNI and config.container_subnet_ids is not None and lacks_label:
+        if name == kinds.VPC_CNI and _pod_subnets_are_not_found(config):
             message = "is false, so nodes do not find their pod subnets. Remove this key, or set"
             yield refuse(key, f"{message} env.ENI_CONFIG_LABEL_DEF to topology.kubernetes.io/zone.")
     if _windows_pods_get_no_address(config):
@@ -64,6 +63,14 @@ def _cni_has_no_rights(config: ResolvedConfig) -> bool:
         policies = config.karpenter_node_iam_role_additional_policies
         roles.append((config.karpenter_node_iam_role_arn, policies))
     return any(arn is None and not policies for arn, policies in roles)
+
+
+def _pod_subnets_are_not_found(config: ResolvedConfig) -> bool:
+    """Energon names each ENIConfig after its zone, so the CNI must go by the nodes' zone label."""
+    values = config.cni_values
+    uses_ours = config.cni_switch(kinds.CUSTOM_NETWORKING) and "eniConfig" not in values
+    has_label = value_at(values, "env", "ENI_CONFIG_LABEL_DEF")
+    return (uses_ours or config.container_subnet_ids is not None) and not has_label
 
 
 def _windows_pods_get_no_address(config: ResolvedConfig) -> bool:
