@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypeVar
 import pulumi
 
 from energon.config.foundation.general import GeneralConfig
-from energon.config.foundation.naming import physical_name
+from energon.lookups.framework.own_names import own_name
 from energon.policies.document import Place
 
 _T = TypeVar("_T")
@@ -31,8 +31,7 @@ class ClusterContext:
         return self.config.cluster_custom_name
 
     def physical_name(self, purpose: str, limit: int = 64) -> str:
-        place = self.place
-        return physical_name(place.account_id, place.region, self.cluster_name, purpose, limit)
+        return own_name(self.config, self.place, purpose, limit)
 
     def tags(self, *own: Mapping[str, str], name: str | None = None) -> dict[str, str]:
         """Merges tags. A part's own override the cluster's, and the standard tags override both."""

@@ -28,13 +28,14 @@ from energon.lookups.facts import Facts
 from energon.lookups.final_checks import check_facts
 from energon.lookups.foundation.access import find_foreign_entries
 from energon.lookups.foundation.egress import find_egress
+from energon.lookups.foundation.existing_vpc import find_network
 from energon.lookups.foundation.fips import check_provider
 from energon.lookups.foundation.karpenter_keys import check_karpenter_keys
 from energon.lookups.foundation.key_policies import check_key_policies
 from energon.lookups.foundation.keys import find_keys
 from energon.lookups.foundation.live import LiveCluster, find_live_cluster
 from energon.lookups.foundation.names import check_leftovers, check_names, check_production
-from energon.lookups.foundation.network import Network, find_network, zones_of
+from energon.lookups.foundation.network import Network, zones_of
 from energon.lookups.foundation.new_vpc import plan_network
 from energon.lookups.foundation.pod_network import pod_network_of, uncovered_zones
 from energon.lookups.foundation.public_endpoint import check_public_endpoint, fetch_gateways_early
@@ -44,13 +45,7 @@ from energon.lookups.foundation.references import check_references
 from energon.lookups.foundation.rule_counts import rule_problems
 from energon.lookups.foundation.service_roles import check_service_roles
 from energon.lookups.framework.engine import is_assumed_region, is_offline, wait_for
-from energon.lookups.framework.session import (
-    Session,
-    both,
-    refusal,
-    together,
-    unless_invented,
-)
+from energon.lookups.framework.session import Session, both, refusal, together, unless_invented
 from energon.lookups.framework.state import StateMarker, read_state
 from energon.lookups.framework.stored_choices import read_choices
 from energon.lookups.platform.addons import find_addon_versions
@@ -80,8 +75,8 @@ def look_up(
 def _checked_facts(session: Session, config: ClusterConfig, marker: StateMarker) -> Facts:
     try:
         facts = wait_for(_facts(session, config, marker))
-    except ConfigError as refusal:
-        raise ConfigError([*refusal.errors, *config.judged(session.problems)]) from None
+    except ConfigError as refused:
+        raise ConfigError([*refused.errors, *config.judged(session.problems)]) from None
     check_facts(session, config, facts)
     return facts
 

@@ -4,21 +4,18 @@ from dataclasses import replace
 
 from energon.config.cluster import ClusterConfig
 from energon.config.compute.managed_groups import Managed
-from energon.config.foundation.naming import physical_name
+from energon.config.foundation.versions import is_older
 from energon.config.platform.addon_kinds import VPC_CNI
 from energon.config.platform.controllers import EFA_PLUGIN, GPU_PLUGIN
 from energon.config.platform.gitops.release_rules import clashes_with
-from energon.lookups.compute.running import is_older
 from energon.lookups.edits.key_changes import key_change_problems
 from energon.lookups.facts import Facts
 from energon.lookups.foundation import quotas
 from energon.lookups.foundation.egress_gaps import gap_problems
 from energon.lookups.foundation.fips import fips_problems
 from energon.lookups.foundation.network import source_of, zones_of
-from energon.lookups.framework.session import (
-    Session,
-    unless_sampled,
-)
+from energon.lookups.framework.own_names import queue_name
+from energon.lookups.framework.session import Session, unless_sampled
 from energon.lookups.platform.addon_needs import need_problems
 
 _CNI_WITH_EFA_ONLY = "v1.18.5"
@@ -66,11 +63,11 @@ def _check_overrides(session: Session, config: ClusterConfig, facts: Facts) -> N
     from energon.config.platform.claims import Found
     from energon.config.platform.overrides import clashes
 
-    place, cluster = facts.place, config.cluster_custom_name
+    place = facts.place
     closed = "vpc_options.nat_gateways" if config.create_vpc else source_of(config, "private")
     found = Found(
         is_new=facts.live is None,
-        queue=physical_name(place.account_id, place.region, cluster, "karpenter", 80),
+        queue=queue_name(config, place, "karpenter"),
         pod_subnets_key=source_of(config, "container") if facts.pod_network.subnets else "",
         closed_subnets_key=closed if facts.reach.is_closed else "",
         is_govcloud=place.partition == "aws-us-gov",

@@ -9,6 +9,7 @@ from typing import Any
 from energon.config.framework.problems import Problem
 from energon.cost import Declared, Estimate, estimate
 from energon.offline.account import Account
+from energon.resource_types import kind_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,7 @@ class Resource:
     @property
     def kind(self) -> str:
         """The last word of the type, such as `NodeGroup`."""
-        return self.type.rpartition(":")[2]
+        return kind_of(self.type)
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ from energon.offline.sample_pools import pool_reservations
 from energon.offline.stack_file import read_yaml_file
 from energon.offline.stand_ins import New, place_of
 from energon.policies.document import Place
-from energon.resource_types import KMS_KEY, PART_PREFIX
+from energon.resource_types import KMS_KEY, PART_PREFIX, SUBNET, VPC
 
 _OWN_IAM_ARN = re.compile(
     r"arn:[\w-]+:iam::(?P<account>\d{12}):(?P<resource>(role|user|policy)/.+)"
@@ -161,13 +161,13 @@ def with_created(account: Account, new: New, new_id: str) -> Account:
         return account.model_copy(update={"kms_keys": keys})
     inputs = new.inputs
     # Not validated, because a range may be unknown or secret.
-    if new.token == "aws:ec2/vpc:Vpc":
+    if new.token == VPC:
         block = inputs.get("cidrBlock", "10.42.0.0/16")
         vpcs = [
             *account.vpcs,
             Vpc.model_construct(id=new_id, region=new.place.region, cidr_blocks=[block]),
         ]
-    elif new.token == "aws:ec2/subnet:Subnet":
+    elif new.token == SUBNET:
         zone = inputs.get("availabilityZone", f"{new.place.region}a")
         block = inputs.get("cidrBlock", "10.42.0.0/20")
         subnet = Subnet.model_construct(

@@ -10,6 +10,7 @@ from uuid import UUID
 from energon.offline.account import partition_of
 from energon.offline.catalog import stand_in_id
 from energon.policies.document import Place
+from energon.resource_types import kind_of
 
 Assigned = dict[str, Any]
 
@@ -40,7 +41,7 @@ class New:
 
     @property
     def kind(self) -> str:
-        return self.token.rpartition(":")[2]
+        return kind_of(self.token)
 
     @property
     def name(self) -> str:

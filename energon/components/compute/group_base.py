@@ -16,6 +16,7 @@ from energon.config.compute.managed_groups import Managed
 from energon.config.compute.placement import MOST_PARTITIONS
 from energon.config.framework.walk import without_blanks
 from energon.lookups.compute.nodes import Nodes
+from energon.lookups.framework.own_names import launch_template_name
 from energon.resource_types import SECURITY_GROUP
 
 _SSH, _RDP = 22, 3389
@@ -74,7 +75,8 @@ class NodeGroupPart(Part):
         optional = nodes.template_settings(self._security_group_ids(), self._placement_group)
         self.launch_template = aws.ec2.LaunchTemplate(
             self.prefix,
-            name=settings.launch_template_name or self.context.physical_name(group.purpose, 128),
+            name=settings.launch_template_name
+            or launch_template_name(self.context.config, self.context.place, group.purpose),
             update_default_version=True,
             image_id=None if nodes.image_left_to_eks else nodes.image.id,
             user_data=base.plane.endpoint.apply(nodes.user_data),

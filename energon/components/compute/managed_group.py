@@ -10,9 +10,10 @@ from energon.components.part import label_of
 from energon.config.compute.managed_groups import Managed, ManagedNodeGroup, UpdateConfig
 from energon.config.compute.scheduling import EKS_EFFECTS
 from energon.config.foundation.tags import GROUP_TAG
+from energon.config.foundation.versions import is_older
 from energon.config.framework.walk import as_data, without_blanks
 from energon.lookups.compute.nodes import Nodes
-from energon.lookups.compute.running import Running, is_older
+from energon.lookups.compute.running import Running
 from energon.lookups.foundation.network import ids_of
 
 _ROLLING = ["launchTemplate", "version", "releaseVersion"]

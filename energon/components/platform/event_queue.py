@@ -9,6 +9,7 @@ import pulumi_aws as aws
 
 from energon.components.foundation.roles import as_json
 from energon.components.part import Part
+from energon.lookups.framework.own_names import queue_name
 from energon.policies.karpenter import event_queue
 
 
@@ -36,7 +37,7 @@ def create_event_queue(
     context = part.context
     queue = aws.sqs.Queue(
         part.child("events"),
-        name=context.physical_name(purpose, 80),
+        name=queue_name(context.config, context.place, purpose),
         # An older event is of no use, because its instance is already gone.
         message_retention_seconds=300,
         sqs_managed_sse_enabled=True if key_arn is None else None,

@@ -3,6 +3,7 @@
 Support is stated here and not worked out from the clock, so that a plan does not change by the day.
 """
 
+import re
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
@@ -35,6 +36,15 @@ OFFERED = tuple(version for version, release in RELEASES.items() if release.supp
 def numbers(version: str) -> tuple[int, ...]:
     """Turns `1.14.1-rc.1` into `(1, 14, 1)`, for comparing."""
     return tuple(int(part) for part in version.partition("-")[0].split("."))
+
+
+def numbers_in(version: str) -> list[int]:
+    """Like `numbers`, but counts the build too, as in 1.36.2-20261201 or v1.20.4-eksbuild.2."""
+    return [int(number) for number in re.findall(r"\d{1,18}", version)]
+
+
+def is_older(version: str, other: str) -> bool:
+    return numbers_in(version) < numbers_in(other)
 
 
 def unless_offered(key: str, version: str) -> Problems:

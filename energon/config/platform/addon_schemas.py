@@ -1,8 +1,8 @@
 """The schemas of add-ons' settings, from the table that stands in where EKS cannot be asked."""
 
-import re
 from typing import NamedTuple
 
+from energon.config.foundation.versions import is_older, numbers_in
 from energon.config.framework.schemas import Schema, schema_of, table
 
 
@@ -34,9 +34,5 @@ def schema_for_cluster(name: str, kubernetes: str, most_recent: bool) -> KnownSc
 
 def _nearest(wanted: str, versions: list[str]) -> str:
     """Prefers a later version, because versions add keys far more often than they drop them."""
-
-    def order(version: str) -> list[int]:
-        return [int(number) for number in re.findall(r"\d{1,9}", version)]
-
-    later = [each for each in versions if order(each) >= order(wanted)]
-    return min(later, key=order) if later else max(versions, key=order)
+    later = [each for each in versions if not is_older(each, wanted)]
+    return min(later, key=numbers_in) if later else max(versions, key=numbers_in)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from energon.config.cluster import ClusterConfig
 from energon.config.compute.fargate import OUR_PROFILES, FargateProfile, Selector
 from energon.config.framework.problems import listed, refuse
-from energon.lookups.foundation.network import Network, Subnet, chosen_subnets, source_of
-from energon.lookups.foundation.routes import find_ways_out
+from energon.lookups.foundation.existing_vpc import chosen_subnets
+from energon.lookups.foundation.network import Network, Subnet, source_of
+from energon.lookups.foundation.routes import find_routes, going_out_by
 from energon.lookups.framework.session import Session, together, unless_invented
 
 
@@ -32,8 +33,8 @@ async def find_profiles(
     async def find(name: str, settings: FargateProfile) -> Profile:
         key = f"fargate_profiles.{name}.subnet_ids"
         subnets = await chosen_subnets(session, key, network, settings.subnet_ids)
-        ways = await find_ways_out(session, network.vpc, subnets)
-        if public := [subnet.id for subnet, way in ways.items() if way == "internet"]:
+        routes = await find_routes(session, network.vpc, subnets)
+        if public := [subnet.id for subnet in going_out_by("internet", routes)]:
             key = key if settings.is_set("subnet_ids") else source_of(config, "private")
             message = f"Fargate needs private subnets. Leave out {listed(public)}."
             session.report(unless_invented([refuse(key, message)]))

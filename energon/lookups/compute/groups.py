@@ -29,7 +29,8 @@ from energon.lookups.compute.nodes import EFA_LABEL, Nodes, gpu_labels
 from energon.lookups.compute.placement import check_placement, in_its_zone
 from energon.lookups.compute.running import find_running
 from energon.lookups.edits.held_groups import check_held_group
-from energon.lookups.foundation.network import Network, Subnet, chosen_subnets
+from energon.lookups.foundation.existing_vpc import chosen_subnets
+from energon.lookups.foundation.network import Network, Subnet
 from energon.lookups.foundation.pod_network import pod_network_of, uncovered_zones
 from energon.lookups.framework.session import (
     Session,

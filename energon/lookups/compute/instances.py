@@ -38,7 +38,7 @@ async def _guessed(session: Session, key: str, name: str, kind: str) -> Instance
     message = f"{name} is not an instance {kind} in this region. Check its spelling."
     example = name if kind == "type" else f"{name}.large"
     lookup = aws.ec2.get_instance_type_output
-    if not is_offline() or await session.fails_with("", lookup, instance_type=example):
+    if not (is_offline() and await session.attempt(lookup, instance_type=example)):
         raise refusal(key, message)
     session.report(unless_sampled(refuse(key, message)))
     return replace(await _describe(session, key, example), is_guessed=True)

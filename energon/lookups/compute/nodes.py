@@ -18,9 +18,7 @@ from energon.config.platform.controllers import EFA_PLUGIN, GPU_PLUGIN
 from energon.lookups.compute.disks import disks_of
 from energon.lookups.compute.efa import interfaces_of
 from energon.lookups.compute.images import Image
-from energon.lookups.compute.instances import (
-    InstanceType,
-)
+from energon.lookups.compute.instances import InstanceType
 from energon.lookups.compute.running import Running
 from energon.lookups.foundation.network import Subnet, zones_of
 from energon.policies.document import Place

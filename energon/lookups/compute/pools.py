@@ -25,7 +25,8 @@ from energon.lookups.compute.pool_requirements import (
     unknown_zones,
 )
 from energon.lookups.compute.pool_reservations import check_reservations
-from energon.lookups.foundation.network import Network, Subnet, chosen_subnets
+from energon.lookups.foundation.existing_vpc import chosen_subnets
+from energon.lookups.foundation.network import Network, Subnet
 from energon.lookups.foundation.pod_network import pod_network_of, uncovered_zones
 from energon.lookups.framework.session import Session, both, unless_invented
 from energon.userdata.karpenter import added_bytes

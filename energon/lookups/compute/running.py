@@ -1,6 +1,5 @@
 """Looks up the version, image and launch template that a managed group runs now."""
 
-import re
 from dataclasses import dataclass
 from typing import cast
 
@@ -9,6 +8,7 @@ import pulumi_aws as aws
 from energon.config.compute.all_groups import AnyGroup
 from energon.config.compute.managed_groups import Managed
 from energon.config.foundation.general import GeneralConfig
+from energon.config.foundation.versions import is_older
 from energon.lookups.framework.session import Session, together
 from energon.resource_types import NODE_GROUP
 
@@ -20,15 +20,6 @@ class Running:
     release: str
     template_version: str
     has_repair_setting: bool = True
-
-
-def numbers_in(version: str) -> list[int]:
-    """For comparing versions such as 1.36.2-20261201 or v1.20.4-eksbuild.2."""
-    return [int(number) for number in re.findall(r"\d+", version)]
-
-
-def is_older(release: str, other: str) -> bool:
-    return numbers_in(release) < numbers_in(other)
 
 
 async def find_managed_groups(

@@ -15,13 +15,14 @@ from energon.config.cluster import ClusterConfig
 from energon.config.compute.all_groups import NodeGroupConfig
 from energon.config.compute.hardware import TEMPLATE_SETTINGS
 from energon.config.compute.managed_groups import Managed
-from energon.config.foundation.naming import physical_name
 from energon.config.foundation.security_groups import SecurityGroupConfig
 from energon.config.foundation.tags import CLUSTER_TAG
+from energon.config.foundation.versions import is_older
 from energon.config.framework.problems import Problems, advise, listed, refuse
 from energon.lookups.compute.nodes import Nodes
-from energon.lookups.compute.running import Running, is_older
+from energon.lookups.compute.running import Running
 from energon.lookups.foundation.keys import OwnKey, find_key
+from energon.lookups.framework.own_names import launch_template_name
 from energon.lookups.framework.session import Session
 from energon.lookups.framework.state import State
 from energon.policies.document import Place
@@ -119,9 +120,7 @@ def _of_the_template(
 ) -> Comparisons:
     group, settings = nodes.group, nodes.group.settings
     has = state.outputs_of(LAUNCH_TEMPLATE, group.purpose)
-    our_name = physical_name(
-        place.account_id, place.region, config.cluster_custom_name, group.purpose, 128
-    )
+    our_name = launch_template_name(config, place, group.purpose)
     (tagged, *_) = has.get("tagSpecifications") or [{}]
     key_arn = disk_key.value if disk_key else state.outputs_of(KMS_KEY, "keys/ebs").get("arn")
     disks = nodes.disk_mappings(None if "ebs" in config.purposes_left_to_aws else key_arn or _NEW)

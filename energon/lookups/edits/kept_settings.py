@@ -15,7 +15,7 @@ from energon.config.platform.gitops.releases import key_of_role
 from energon.lookups.compute.disks import disks_of
 from energon.lookups.compute.nodes import Nodes
 from energon.lookups.framework.state import State
-from energon.resource_types import LAUNCH_TEMPLATE, POD_IDENTITY, SCALING_GROUP
+from energon.resource_types import ACCESS_ENTRY, LAUNCH_TEMPLATE, POD_IDENTITY, SCALING_GROUP
 
 _TYPES_THAT_TAKE = {"iops": ("gp3", "io1", "io2"), "throughput": ("gp3",)}
 
@@ -31,7 +31,7 @@ def kept_setting_problems(config: ClusterConfig, state: State, groups: Sequence[
         yield _kept("control_plane_scaling_config", f"the paid tier {tier}")
     yield from _kept_target_roles(config, state)
 
-    entries = (each.outputs for each in state.of_type("aws:eks/accessEntry:AccessEntry"))
+    entries = (each.outputs for each in state.of_type(ACCESS_ENTRY))
     user_names = {entry["principalArn"]: entry.get("userName") or "" for entry in entries}
     for key, entry in config.eks_access_entries.items():
         name = user_names.get(entry.principal_arn, "") if entry.type == "STANDARD" else ""

@@ -4,22 +4,16 @@ import pulumi
 
 from energon.config.cluster import ClusterConfig
 from energon.config.foundation.data_loss import allowed_by_rollout
-from energon.config.foundation.general import GeneralConfig
-from energon.config.foundation.naming import physical_name
 from energon.config.framework.problems import Problems, refuse, warn
 from energon.lookups.foundation.live import LiveCluster
 from energon.lookups.foundation.network import Network
+from energon.lookups.framework.own_names import own_role_arn
 from energon.policies.document import Place
-
-
-def _role_arn(config: GeneralConfig, place: Place, purpose: str, name: str | None = None) -> str:
-    ours = physical_name(place.account_id, place.region, config.cluster_custom_name, purpose)
-    return place.arn("iam", f"role{config.iam_role_path}{name or ours}")
 
 
 def auto_mode_role_arn(config: ClusterConfig, place: Place) -> pulumi.Input[str]:
     given = config.compute_config and config.compute_config.node_role_arn
-    return _role_arn(config, place, "auto-nodes") if given is None else given
+    return own_role_arn(config, place, "auto-nodes") if given is None else given
 
 
 def is_for_a_report() -> bool:
@@ -45,7 +39,7 @@ def fixed_settings_changed(
     config: ClusterConfig, place: Place, live: LiveCluster, network: Network
 ) -> dict[str, tuple[str, str]]:
     """For each changed key: the live cluster's value, and the value that the config asks for."""
-    role = _role_arn(config, place, "cluster", config.iam_role_name)
+    role = own_role_arn(config, place, "cluster", config.iam_role_name)
     role_key = next(filter(config.is_set, ("iam_role_arn", "iam_role_name")), "iam_role_path")
     vpc_key = "vpc_id" if config.is_set("vpc_id") else "vpc_lookup_override"
     fixed: dict[str, tuple[str | None, object]] = {

@@ -13,13 +13,20 @@ from typing import Any
 
 from energon.config.cluster import ClusterConfig
 from energon.config.compute.managed_groups import Managed
-from energon.config.foundation.versions import OFFERED, RELEASES, ROLLBACK_WINDOW, numbers
+from energon.config.foundation.versions import (
+    OFFERED,
+    RELEASES,
+    ROLLBACK_WINDOW,
+    is_older,
+    numbers,
+    numbers_in,
+)
 from energon.config.framework.documents import value_at
 from energon.config.framework.problems import Problems, advise, listed, refuse, settle
 from energon.direct import Unreachable
 from energon.lookups.compute.nodes import Nodes
 from energon.lookups.compute.pools import Pool
-from energon.lookups.compute.running import find_managed_groups, is_older, numbers_in
+from energon.lookups.compute.running import find_managed_groups
 from energon.lookups.edits.held_groups import check_held_group, replacing_edits
 from energon.lookups.edits.insights import check_insights
 from energon.lookups.foundation.live import LiveCluster

@@ -8,13 +8,19 @@ from energon.config.cluster import ClusterConfig
 from energon.config.foundation.general import GeneralConfig
 from energon.config.foundation.naming import karpenter_parameter
 from energon.config.foundation.network import NetworkConfig
-from energon.config.foundation.versions import OFFERED, numbers, oldest_karpenter, unless_offered
+from energon.config.foundation.versions import (
+    OFFERED,
+    is_older,
+    numbers,
+    oldest_karpenter,
+    unless_offered,
+)
 from energon.config.framework.documents import value_at
 from energon.config.framework.problems import Problems, advise, listed, refuse
 from energon.config.platform.addon_rules import missing_addons
 from energon.config.platform.controllers import KARPENTER
 from energon.config.platform.karpenter import KarpenterConfig
-from energon.lookups.compute.running import find_managed_groups, is_older
+from energon.lookups.compute.running import find_managed_groups
 from energon.lookups.edits.authentication import authentication_problems
 from energon.lookups.edits.chart_upgrades import chart_upgrade_problems
 from energon.lookups.edits.insights import check_insights
@@ -97,9 +103,8 @@ def _setting_problems(config: ClusterConfig, live: LiveCluster, state: State) ->
 
 def _own_image_warnings(config: ClusterConfig) -> Problems:
     images = {"custom_ami_id": None if config.gold_image_date else config.custom_ami_id}
-    images |= {group.key("ami_id"): group.settings.ami_id for group in config.node_groups}
-    for name, pool in config.karpenter_node_pools.items():
-        images[f"karpenter_node_pools.{name}.ami_id"] = pool.ami_id
+    for each in (*config.node_groups, *config.pools):
+        images[each.key("ami_id")] = each.settings.ami_id
     for key in (key for key, image in images.items() if image is not None):
         message = "names a fixed image, which does not follow eks_version."
         yield advise(key, f"{message} Give an image built for Kubernetes {config.eks_version}.")
@@ -144,8 +149,7 @@ async def _check_node_security(session: Session, config: ClusterConfig) -> None:
         if (stored := state.outputs_of(SCALING_GROUP, group.purpose))
     }
     owned = {f"kubernetes.io/cluster/{config.cluster_custom_name}": "owned"}
-    for name in config.karpenter_node_pools if config.has_karpenter else ():
-        tags[f"karpenter_node_pools.{name}"] = owned | {"karpenter.sh/nodepool": name}
+    tags |= {pool.path: owned | {"karpenter.sh/nodepool": pool.name} for pool in config.pools}
     found = await together(
         session.get(key, aws.ec2.get_instances_output, instance_tags=each) for each in tags.values()
     )

@@ -11,9 +11,9 @@ from energon.lookups.facts import Facts
 from energon.lookups.foundation.egress import ANY_VPC, host_of
 from energon.lookups.foundation.fips_endpoints import private_link_name
 from energon.lookups.foundation.network import Subnet
+from energon.lookups.foundation.reach import FOR_IMAGES
 from energon.lookups.framework.session import unless_invented
 
-_FOR_IMAGES = ("ecr.api", "ecr.dkr", "s3")
 _NODE_CLASS_EXCEPTIONS = 50
 _LEFT_FOR_THE_CLUSTER = 4
 """The exceptions that `Egress.in_cluster` adds at most."""
@@ -70,9 +70,9 @@ def _nodes_of_aws(
     """The nodes that take no user data: their key, name, subnets and the services they call."""
     if facts.profiles:
         subnets = [subnet for profile in facts.profiles for subnet in profile.subnets]
-        yield "fargate_profiles", "Fargate", subnets, _FOR_IMAGES
+        yield "fargate_profiles", "Fargate", subnets, FOR_IMAGES
     if config.auto_mode_pools:
-        services = ("ec2", *_FOR_IMAGES, "eks-auth")
+        services = ("ec2", *FOR_IMAGES, "eks-auth")
         key = "compute_config.node_pools"
         yield key, "Auto Mode's built-in pools", facts.network.control_plane, services
 

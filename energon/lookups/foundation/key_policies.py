@@ -3,13 +3,11 @@
 import json
 from collections.abc import Awaitable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from energon.config.cluster import ClusterConfig
 from energon.config.foundation.keys import OVERRIDES, SOURCES, KeyConfig
-from energon.config.foundation.naming import (
-    physical_name,
-)
 from energon.config.framework.documents import as_list
 from energon.config.framework.problems import Problems, advise, listed, refuse
 from energon.config.platform.addon_kinds import EBS_CSI
@@ -17,6 +15,7 @@ from energon.direct import Unreachable
 from energon.lookups.foundation.access import find_caller
 from energon.lookups.foundation.keys import OwnKey, OwnKeys, last_key
 from energon.lookups.framework.engine import is_offline, offline_key_policy
+from energon.lookups.framework.own_names import own_role_arn
 from energon.lookups.framework.session import Session, together, unless_invented
 from energon.policies import keys
 from energon.policies.document import Place, Statement, actions, allow
@@ -165,10 +164,7 @@ def _needs(config: ClusterConfig, place: Place, purpose: str, caller: str) -> It
 
 
 def _volume_needs(config: ClusterConfig, place: Place) -> Iterator[Need]:
-    def named(purpose: str, name: str | None = None) -> str:
-        ours = physical_name(place.account_id, place.region, config.cluster_custom_name, purpose)
-        return place.arn("iam", f"role/{name or ours}")
-
+    named = partial(own_role_arn, config, place)
     # For each user of the key: its role, and whether Energon writes that role's IAM policy.
     roles: dict[str, tuple[object, bool]] = {}
     if config.has_karpenter:

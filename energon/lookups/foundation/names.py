@@ -8,11 +8,7 @@ import pulumi_aws as aws
 
 from energon.config.cluster import ClusterConfig
 from energon.config.foundation.general import GeneralConfig
-from energon.config.foundation.naming import (
-    bucket_name,
-    control_plane_log_group,
-    key_alias,
-)
+from energon.config.foundation.naming import bucket_name, control_plane_log_group, key_alias
 from energon.config.foundation.tags import CLUSTER_TAG, PRODUCTION_TAG, STACK_TAG
 from energon.config.framework.problems import refuse
 from energon.lookups.foundation.live import LiveCluster

@@ -8,8 +8,9 @@ import pulumi_aws as aws
 from energon.config.cluster import ClusterConfig
 from energon.config.framework.problems import advise, listed, refuse
 from energon.config.framework.schemas import table
-from energon.lookups.foundation.network import Subnet, Vpc, find_vpc
-from energon.lookups.foundation.routes import Route, find_routes
+from energon.lookups.foundation.existing_vpc import find_vpc
+from energon.lookups.foundation.network import Subnet, Vpc
+from energon.lookups.foundation.routes import Route, find_routes, going_out_by
 from energon.lookups.framework.engine import is_sample_account
 from energon.lookups.framework.session import Session, by, together, unless_invented
 
@@ -21,7 +22,6 @@ _NOT_EC2 = (
     f"addresses, {_OR_PRIVATE}. If they are your company's own addresses, give them as "
     "nat_addresses in an account file (--account), or add nat_addresses to skip_checks."
 )
-_ANY_FAILURE = ""
 
 
 def _ranges_to_check(config: ClusterConfig) -> list[IPv4Network]:
@@ -38,10 +38,9 @@ async def fetch_gateways_early(session: Session, config: ClusterConfig) -> None:
     is_looked_up = isinstance(config.vpc_id, str | None) and not config.create_vpc
     if not (_ranges_to_check(config) and is_looked_up):
         return
-    vpc_id, lookup = (await find_vpc(session, config)).id, aws.ec2.get_nat_gateways_output
-    if not await session.fails_with(_ANY_FAILURE, lookup, vpc_id=vpc_id):
-        ids = (await session.get(_KEY, lookup, vpc_id=vpc_id)).ids
-        await together(_addresses(session, each) for each in ids or ())
+    vpc = await find_vpc(session, config)
+    if gateways := await session.attempt(aws.ec2.get_nat_gateways_output, vpc_id=vpc.id):
+        await together(_addresses(session, each) for each in gateways.ids or ())
 
 
 async def check_public_endpoint(
@@ -58,7 +57,7 @@ async def check_public_endpoint(
     found = await together(_addresses(session, each) for each in gateways)
     addresses = dict(zip(gateways, found, strict=True))
 
-    if public := [subnet.id for subnet, route in routes.items() if route.way == "internet"]:
+    if public := [subnet.id for subnet in going_out_by("internet", routes)]:
         message = (
             f"cannot admit the nodes in the public subnets {listed(public, 3)}, because EC2 gives "
             f"each node an arbitrary address. {_CAUSE} Use subnets behind NAT, {_OR_PRIVATE}."
@@ -102,11 +101,10 @@ def _admits_ec2(ranges: Sequence[IPv4Network]) -> bool:
 
 async def _addresses(session: Session, gateway_id: str) -> tuple[list[IPv4Address], bool]:
     """A NAT gateway's public addresses, and whether they are sure to be all of them."""
-    lookup = aws.ec2.get_nat_gateway_output
     # An account with which a subnet is shared cannot describe the owner's gateways.
-    if await session.fails_with(_ANY_FAILURE, lookup, id=gateway_id):
+    gateway = await session.attempt(aws.ec2.get_nat_gateway_output, id=gateway_id)
+    if gateway is None:
         return [], False
-    gateway = await session.get(_KEY, lookup, id=gateway_id)
     found = [
         gateway.public_ip,
         *(e.public_ip for e in gateway.regional_nat_gateway_addresses or []),
@@ -114,11 +112,9 @@ async def _addresses(session: Session, gateway_id: str) -> tuple[list[IPv4Addres
     # A regional gateway may take further addresses by itself.
     is_whole = "enabled" not in (gateway.auto_scaling_ips, gateway.auto_provision_zones)
     if secondary := sorted(gateway.secondary_allocation_ids or []):
-        filters = by(allocation_id=secondary)
-        if await session.fails_with(_ANY_FAILURE, aws.ec2.get_eips_output, filters=filters):
-            is_whole = False
-        else:
-            found += (await session.get(_KEY, aws.ec2.get_eips_output, filters=filters)).public_ips
+        more = await session.attempt(aws.ec2.get_eips_output, filters=by(allocation_id=secondary))
+        found += more.public_ips if more else ()
+        is_whole = is_whole and more is not None
     # A private gateway has no public address: its traffic leaves through another network.
     addresses = [IPv4Address(each) for each in found if each]
     return addresses, is_whole and bool(addresses)

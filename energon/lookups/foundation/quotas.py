@@ -8,12 +8,12 @@ from energon.config.cluster import ClusterConfig
 from energon.config.compute.self_managed_groups import SelfManaged
 from energon.config.foundation import quotas
 from energon.config.foundation.keys import OVERRIDES, SOURCES
-from energon.config.foundation.naming import physical_name
 from energon.config.framework.problems import Problems
 from energon.lookups.compute.nodes import Nodes
 from energon.lookups.compute.pools import Pool
 from energon.lookups.foundation.network import Network, source_of
 from energon.lookups.framework.choices import as_stored
+from energon.lookups.framework.own_names import own_role_arn
 from energon.policies import karpenter, keys
 from energon.policies.document import Place
 
@@ -21,10 +21,7 @@ from energon.policies.document import Place
 def key_policy_problems(config: ClusterConfig, place: Place) -> Problems:
     """Every key's policy has the user's principals and statements, so the longest one decides."""
     cluster = config.cluster_custom_name
-    name = config.iam_role_name or physical_name(
-        place.account_id, place.region, cluster, "cluster", 64
-    )
-    role = config.iam_role_arn or place.arn("iam", f"role{config.iam_role_path}{name}")
+    role = config.iam_role_arn or own_role_arn(config, place, "cluster", config.iam_role_name)
 
     def size(value: object) -> int:
         # An Output's length is not known yet, so it counts as empty.

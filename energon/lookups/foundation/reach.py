@@ -13,15 +13,17 @@ from energon.config.framework.problems import Problems, advise, listed, refuse
 from energon.config.framework.types import literals
 from energon.config.platform.addon_kinds import ADDON_KINDS, OBSERVABILITY
 from energon.config.platform.controllers import CONTROLLERS
+from energon.lookups.foundation.existing_vpc import chosen_subnets
 from energon.lookups.foundation.fips_endpoints import private_link_name
-from energon.lookups.foundation.network import Network, Subnet, chosen_subnets, source_of
-from energon.lookups.foundation.routes import PLANNED_TABLE, Route, find_routes
+from energon.lookups.foundation.network import Network, Subnet, source_of
+from energon.lookups.foundation.routes import PLANNED_TABLE, Route, find_routes, going_out_by
 from energon.lookups.framework.session import Session, both, by, refusal, together
 from energon.policies.document import Place
 
 _KEY = "vpc_endpoint_lookup_overrides"
 _SEVERAL = "several"
-_FOR_NODES = ("ec2", "ecr.api", "ecr.dkr", "s3")
+FOR_IMAGES = ("ecr.api", "ecr.dkr", "s3")
+_FOR_NODES = ("ec2", *FOR_IMAGES)
 _FOR_PODS = [name for each in (*CONTROLLERS, *ADDON_KINDS.values()) for name in each.endpoints]
 _SERVICES = sorted({*_FOR_NODES, *_FOR_PODS, "eks-auth", "ssm", "sts"})
 _OPTIONAL = ("acm", "ec2messages", "monitoring", "secretsmanager", "ssmmessages", "wafv2", "xray")
@@ -71,8 +73,7 @@ async def find_reach(
     routes, endpoints = await both(
         find_routes(session, network.vpc, subnets), _find_endpoints(session, config, network)
     )
-    ways = {subnet: route.way for subnet, route in routes.items()}
-    public = [subnet for subnet, way in ways.items() if way == "internet"]
+    public = going_out_by("internet", routes)
     if stranded := [subnet.id for subnet in public if not subnet.gives_public_addresses]:
         owners = (*config.node_groups, *config.pools)
         keys = (
@@ -83,7 +84,7 @@ async def find_reach(
             "These subnets route to an internet gateway but assign no public addresses, so no node "
             f"in them could join: {listed(stranded)}. Use subnets behind NAT.",
         )
-    if closed := [subnet for subnet, way in ways.items() if way == "none"]:
+    if closed := going_out_by("none", routes):
         names = listed((subnet.label for subnet in closed), 3)
         session.report(_closed_network_problems(config, session.place, names, endpoints))
     ids = {service: found.id for service, found in endpoints.items() if found.id != _SEVERAL}

@@ -1,6 +1,6 @@
 """Where each subnet's default route leads."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 import pulumi_aws as aws
@@ -36,11 +36,8 @@ async def find_routes(session: Session, vpc: Vpc, subnets: Iterable[Subnet]) -> 
     return planned | dict(zip(known, found, strict=True))
 
 
-async def find_ways_out(
-    session: Session, vpc: Vpc, subnets: Iterable[Subnet]
-) -> dict[Subnet, WayOut]:
-    routes = await find_routes(session, vpc, subnets)
-    return {subnet: route.way for subnet, route in routes.items()}
+def going_out_by(way: WayOut, routes: Mapping[Subnet, Route]) -> list[Subnet]:
+    return [subnet for subnet, route in routes.items() if route.way == way]
 
 
 async def _route(session: Session, vpc_id: str, subnet_id: str) -> Route:

@@ -11,9 +11,9 @@ async def check_service_roles(session: Session, config: ClusterConfig) -> None:
         return
     # Auto Scaling creates either role on first use, but Karpenter and a KMS grant cannot.
     needs = {
-        f"karpenter_node_pools.{name}.capacity_types": "spot"
-        for name, pool in config.karpenter_node_pools.items()
-        if config.has_karpenter and "spot" in pool.capacity_types
+        pool.key("capacity_types"): "spot"
+        for pool in config.pools
+        if "spot" in pool.settings.capacity_types
     }
     if config.ami_kms_key_arn is not None and config.node_groups:
         needs["ami_kms_key_arn"] = "autoscaling"

@@ -10,8 +10,9 @@ from collections.abc import Awaitable, Mapping
 
 from energon.config.compute.ami_types import AmiType
 from energon.config.foundation.naming import digest
+from energon.config.foundation.versions import numbers_in
 from energon.lookups.framework.state import State
-from energon.resource_types import ADDON, LAUNCH_TEMPLATE, NODE_GROUP, ROLE
+from energon.resource_types import ADDON, LAUNCH_TEMPLATE, NODE_CLASS, NODE_GROUP, ROLE
 
 # The end of a stock image's name: v20260101, v1.50.0-0123abcd or 2026.01.14.
 _BUILD = re.compile(r"(v\d[\w.-]*|\d{4}\.\d\d\.\d\d)$")
@@ -66,7 +67,7 @@ def _recovered(state: State, kind: str, selector: tuple[object, ...]) -> str | N
 
 def images_in_use(state: State) -> list[str]:
     ids = {each.outputs.get("imageId") for each in state.of_type(LAUNCH_TEMPLATE)}
-    for node_class in state.of_type("kubernetes:karpenter.k8s.aws/v1:EC2NodeClass"):
+    for node_class in state.of_type(NODE_CLASS):
         ids |= {term.get("id") for term in node_class.outputs["spec"]["amiSelectorTerms"]}
     return sorted(filter(None, ids))
 
@@ -84,4 +85,4 @@ def release_in_use(state: State, ami_type: AmiType, version: str) -> str:
     groups = (each.outputs for each in state.of_type(NODE_GROUP))
     same = (g for g in groups if (g.get("amiType"), g.get("version")) == (ami_type.name, version))
     releases = filter(None, (group.get("releaseVersion") for group in same))
-    return min(releases, key=lambda each: [*map(int, re.findall(r"\d+", each))], default="")
+    return min(releases, key=numbers_in, default="")

@@ -146,6 +146,13 @@ class Session:
             return None
         raise _failed(key, result)
 
+    async def attempt(
+        self, lookup: Callable[..., pulumi.Output[_T]], **arguments: Any
+    ) -> _T | None:
+        """For a lookup that the run can do without. None if it fails for any reason."""
+        result = await self._answer(lookup, arguments)
+        return None if isinstance(result, Exception) else result
+
     async def fails_with(self, pattern: str, lookup: Callable[..., Any], **arguments: Any) -> bool:
         """Whether a lookup fails with an error that matches the regular expression."""
         result = await self._answer(lookup, arguments)

@@ -64,11 +64,11 @@ def _toleration_problems(config: ClusterConfig, name: str, values: Mapping[str, 
         elif own and not is_hidden(switch):
             yield warn("node.tolerations", "has no effect unless node.tolerateAllTaints is false.")
     places = {g.key("taints"): g.taints for g in config.node_groups if not g.is_windows}
-    for key, pool in config.karpenter_node_pools.items() if config.has_karpenter else ():
-        places[f"karpenter_node_pools.{key}.taints"] = list(pool.taints.values())
+    for pool in config.pools:
+        places[pool.key("taints")] = list(pool.settings.taints.values())
         if name == kinds.VPC_CNI:
             # Most DaemonSets that remove a startup taint need the node's network first.
-            places[f"karpenter_node_pools.{key}.startup_taints"] = [*pool.startup_taints.values()]
+            places[pool.key("startup_taints")] = list(pool.settings.startup_taints.values())
     for path, given in lists.items():
         parent = path.split(".")[:-1]
         # With a selector or an affinity, the user has chosen the nodes.

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from energon.config.cluster import ClusterConfig
+from energon.config.foundation.versions import is_older
 from energon.config.framework.problems import Problems, advise, listed, refuse
 from energon.config.platform import addon_kinds as kinds
 from energon.config.platform.addons import Addon, cert_manager_keys
 from energon.direct import Unreachable
-from energon.lookups.compute.running import is_older
 from energon.lookups.platform.addon_catalog import AddonCatalog
 
 

@@ -6,13 +6,12 @@ import pulumi_aws as aws
 
 from energon.config.cluster import ClusterConfig
 from energon.config.compute.hybrid import HybridConfig
-from energon.config.foundation.versions import numbers
+from energon.config.foundation.versions import is_older, numbers, numbers_in
 from energon.config.framework.problems import ConfigError, Problem, Problems, advise, refuse, settle
 from energon.config.framework.spelling import meant_by
 from energon.config.platform import addon_kinds as kinds
 from energon.config.platform.addons import Addon
 from energon.direct import Unreachable
-from energon.lookups.compute.running import is_older, numbers_in
 from energon.lookups.framework.engine import is_offline
 from energon.lookups.framework.session import Session, together, unless_sampled
 from energon.lookups.platform.addon_catalog import AddonCatalog

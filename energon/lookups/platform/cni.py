@@ -19,7 +19,7 @@ from energon.lookups.foundation.pod_network import (
     PodNetwork,
     pod_network_of,
 )
-from energon.lookups.foundation.routes import find_ways_out
+from energon.lookups.foundation.routes import find_routes, going_out_by
 from energon.lookups.framework.session import Session, by, together
 
 _PREFIXES, _POD_ENI = "ENABLE_PREFIX_DELEGATION", "ENABLE_POD_ENI"
@@ -49,8 +49,8 @@ async def check_cni(
     subnets = list(dict.fromkeys([*subnets, *(network.private if config.has_karpenter else ())]))
     if config.cni_switch(_EXTERNAL_SNAT):
         used = list(pods.subnets.values()) if pods.is_custom else subnets
-        ways = await find_ways_out(session, network.vpc, used)
-        if public := [subnet.id for subnet, way in ways.items() if way == "internet"]:
+        routes = await find_routes(session, network.vpc, used)
+        if public := [subnet.id for subnet in going_out_by("internet", routes)]:
             session.warn(
                 f"{CNI_ENV}.{_EXTERNAL_SNAT}",
                 f"is true, so pods in the public subnets {listed(public)} cannot reach the "

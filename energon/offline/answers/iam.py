@@ -47,7 +47,7 @@ answers("iam", "getUser")(lambda ask: _principal(ask, "user", ask["userName"]))
 def _policy(ask: Question) -> Answer:
     """Every AWS managed policy is assumed to exist."""
     if ":aws:policy/" not in ask["arn"] and ask["arn"] not in ask.account.policies:
-        raise NoAnswer(f"reading IAM Policy ({ask['arn']}): couldn't find resource")
+        raise NoAnswer(f"reading IAM Policy ({ask['arn']}): {NO_RESOURCE}")
     return {}
 
 

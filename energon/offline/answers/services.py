@@ -22,7 +22,7 @@ def _bucket(ask: Question) -> Answer:
 def _parameter(ask: Question) -> Answer:
     value = ask.account.parameters.get(ask["name"]) or catalog.stock_parameters().get(ask["name"])
     if value is None:
-        raise NoAnswer(f"reading SSM Parameter ({ask['name']}): couldn't find resource")
+        raise NoAnswer(f"reading SSM Parameter ({ask['name']}): {NO_RESOURCE}")
     return {"value": value}
 
 
@@ -30,7 +30,7 @@ def _parameter(ask: Question) -> Answer:
 def _secret(ask: Question) -> Answer:
     name = catalog.secret_name(ask["secretId"])
     if name not in ask.account.secrets:
-        raise NoAnswer(f"reading Secrets Manager Secret Version ({name}): couldn't find resource")
+        raise NoAnswer(f"reading Secrets Manager Secret Version ({name}): {NO_RESOURCE}")
     return {"secretString": ask.account.secrets[name]}
 
 
@@ -75,7 +75,7 @@ def _scaling_group(ask: Question) -> Answer:
 def _access_entry(ask: Question) -> Answer:
     """Only the caller, who created the account's clusters, has an access entry."""
     if ask["principalArn"] != ask.account.caller_arn:
-        raise NoAnswer("reading EKS Access Entry: couldn't find resource")
+        raise NoAnswer(f"reading EKS Access Entry: {NO_RESOURCE}")
     return {"tags": {}}
 
 
