@@ -240,7 +240,7 @@ class ResolvedConfig(
 
     @property
     def key_grantees(self) -> list[str]:
-        """The services that start nodes under a service-linked role, which needs the `ebs` key."""
+        """The services that start nodes under a service-linked role, which needs the disks' keys."""
         pools = self.karpenter_node_pools.values() if self.has_karpenter else ()
         has_spot = any("spot" in pool.capacity_types for pool in pools)
         return ["autoscaling"] * bool(self.node_groups) + ["spot"] * has_spot

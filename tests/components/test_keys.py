@@ -48,6 +48,16 @@ def test_the_images_grant_keeps_its_name_beside_a_disks():
     assert sorted(grants(plan).values()) == [KEY, OTHER]
 
 
+def test_the_images_key_is_also_opened_to_spot_if_a_pool_uses_spot():
+    keys = BARE | {"enable_karpenter": True, "ami_kms_key_arn": OTHER}
+    assert grants(planned(**keys)) == {"image": OTHER}
+    plan = planned(**keys, karpenter_node_pools={"cheap": {"capacity_types": ["spot"]}})
+    assert grants(plan) == {"image": OTHER, "image-spot": OTHER}
+    grant = plan.one("Grant", "image-spot")
+    assert grant.inputs["granteePrincipal"].endswith("/AWSServiceRoleForEC2Spot")
+    assert grant in plan.before(plan.one("NodePool"))
+
+
 def test_a_disks_key_needs_auto_scalings_service_role():
     keys = BARE | {"eks_managed_node_groups": {"work": on_disk(KEY)}}
     errors = refused(account({"principals": []}, **keys), **keys)

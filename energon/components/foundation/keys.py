@@ -116,8 +116,9 @@ class Keys(Part):
 
     def _allow_nodes(self) -> None:
         config = self._config
-        if config.ami_kms_key_arn is not None and config.node_groups:
-            self.ready.append(self._grant("image", config.ami_kms_key_arn, "autoscaling"))
+        if (image_key := config.ami_kms_key_arn) is not None:
+            names = {"autoscaling": "image", "spot": "image-spot"}
+            self.ready += [self._grant(names[s], image_key, s) for s in config.key_grantees]
         wanted = [(*each, "autoscaling") for each in config.node_disk_keys.items()]
         wanted += [(*each, "spot") for each in config.spot_disk_keys.items()]
         if (given := self.ebs.given_arn) is not None:
