@@ -109,6 +109,25 @@ def test_bottlerocket_settings_merge_with_ours_and_a_key_starts_the_admin_contai
     assert settings["host-containers"]["admin"]["enabled"] is True
 
 
+@pytest.mark.parametrize(
+    ("ami_type", "setting", "arguments"),
+    [
+        ("AL2023_x86_64_STANDARD", "labels", "--node-labels=team={}"),
+        ("BOTTLEROCKET_x86_64", "labels", '[settings.kubernetes.node-labels]\nteam = "{}"'),
+        ("BOTTLEROCKET_x86_64", "taints", '[settings.kubernetes.node-taints]\na = "{}:NoExecute"'),
+    ],
+)
+def test_a_label_or_taint_with_two_values_is_named_even_if_eks_bootstraps(
+    ami_type, setting, arguments
+):
+    own = {"ami_type": ami_type, "labels": {"team": "web"}, "taints": {"a": "web:NoExecute"}}
+    same, other = (managed(**own, bootstrap_extra_args=arguments.format(x)) for x in ("web", "db"))
+    key = f"eks_managed_node_groups.work.{setting}"
+    assert "amiType" in other.one("NodeGroup", "work").inputs
+    assert "Remove one of the two" in by_key(other.warnings)[key]
+    assert key not in by_key(same.warnings)
+
+
 def test_a_template_saved_on_windows_gives_the_same_user_data(tmp_path):
     text = '[settings.kernel]\nlockdown = "integrity"\n[settings]\nmotd = "${cluster_name}"\n'
     results = []

@@ -93,9 +93,24 @@ def test_a_script_that_expects_what_the_node_lacks(family, setting, inputs, word
     only(findings(family, **inputs), "warn", setting, words)
 
 
+@pytest.mark.parametrize("family", ["AL2", "AL2023"])
+@pytest.mark.parametrize("setting", [PRE, POST])
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("\n#!/usr/bin/python3\nprint(1)\n", "before its #! line"),
+        ("#cloud-config\npackages: [jq]\n", "holds cloud-config"),
+    ],
+)
+def test_a_script_that_linux_would_not_run_as_written(family, setting, script, words):
+    only(findings(family, **{setting: script}), "warn", setting, words)
+
+
 @pytest.mark.parametrize(
     ("family", "inputs"),
     [
+        ("AL2023", {PRE: "\n  #!/bin/bash\ndate"}),
+        ("AL2023", {PRE_PARTS: [Part("text/cloud-config", "#cloud-config\npackages: []\n")]}),
         ("AL2023", kubelet(allowedUnsafeSysctls=["kernel.shm*", "fs.mqueue.*", "net/ipv4/x"])),
         ("AL2023", kubelet(imageGCLowThresholdPercent=50) | {ARGS: "--image-gc-high-threshold=70"}),
         ("AL2023", kubelet(imageGCHighThresholdPercent=5) | {ARGS: "--image-gc-high-threshold=90"}),

@@ -8,7 +8,7 @@ from energon.config.compute.all_groups import AnyGroup, NodeGroupConfig
 from energon.config.compute.launch import CloudInitPart
 from energon.config.compute.managed_groups import Managed
 from energon.config.compute.shared_settings import GroupOrPool, NodeSettings
-from energon.config.framework.problems import Problems, advise, refuse
+from energon.config.framework.problems import Problems, advise, refuse, warn
 from energon.lookups.compute.images import Image
 
 _MOST_USER_DATA = 16 * 1024
@@ -79,7 +79,19 @@ def boot_problems(
             "works only when EKS bootstraps the nodes, but this group's user data needs Energon's "
             "bootstrap. Pin the image with ami_id instead.",
         )
-    yield from render_problems(group, boot)
+    yield from list(render_problems(group, boot)) or _clashes_with_eks(group, image, boot)
+
+
+def _clashes_with_eks(group: AnyGroup, image: Image, boot: userdata.Boot) -> Problems:
+    """EKS's bootstrap carries the group's labels and taints, so `boot` lacks them. On AL2 and
+    Windows, only Energon's bootstrap takes others from the user data."""
+    labels, taints = group.settings.labels, group.taints
+    is_from_eks = not boot.joins_itself and _eks_can_bootstrap(group, image)
+    if is_from_eks and (labels or taints) and boot.family in ("AL2023", "Bottlerocket"):
+        try:
+            userdata.render(replace(boot, labels=labels, taints=taints), userdata.ANY_CLUSTER)
+        except userdata.UserDataError as error:
+            yield warn(group.key(error.setting), str(error))
 
 
 def render_problems(group: GroupOrPool, boot: userdata.Boot, added: int = 0) -> Problems:

@@ -25,3 +25,5 @@ def setting_problems(boot: Boot, node: Node) -> Problems:
         yield from karpenter.problems(boot, node)
     if node.checks_models and boot.family != "Bottlerocket":
         yield from scripts.foreign_problems(boot, node)
+    if node.checks_models and boot.family in ("AL2", "AL2023"):
+        yield from scripts.misread_problems(boot)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 
 from energon.config.framework.problems import Problems, advise, warn
 from energon.userdata import mime, own_template
@@ -31,6 +32,16 @@ _OWN = {
 }
 """The commands, files and variables that only one family's bootstrap has."""
 _NODE_CONFIG = r"\A[\s-]*(apiVersion: *node\.eks\.aws/|kind: *NodeConfig)"
+_MISREAD = {
+    r"\s+#!(?!.*[/ ](ba)?sh\b)": (
+        "has white space before its #! line, so it runs in Bash. Start the script with #!."
+    ),
+    r"\s*#cloud-config": (
+        "holds cloud-config, but runs as a script, so the settings have no effect. On AL2023, move "
+        f"it to {PRE_PARTS}. On AL2, use {TEMPLATE}."
+    ),
+}
+"""The starts of scripts that Linux does not run as their author meant, each with the finding."""
 _USES_FILES = r"(?m)^[ \t]*(if |sudo |! )*(\[\[?|test|cd|mkdir|cp|mv|chown|chmod|touch|rsync) .*"
 
 
@@ -51,6 +62,13 @@ def _code_of(boot: Boot) -> list[tuple[str, str]]:
 def edits_kubelet(boot: Boot) -> bool:
     """Whether a script may change the kubelet's config or folder in a way that no check follows."""
     return any(re.search("/(etc/kubernetes|var/lib)/kubelet", text) for _, text in _code_of(boot))
+
+
+def misread_problems(boot: Boot) -> Problems:
+    """Energon does not mend such a script, because a changed byte would replace running nodes."""
+    for setting, (start, message) in product((PRE, POST), _MISREAD.items()):
+        if re.match(start, getattr(boot, setting)):
+            yield warn(setting, message)
 
 
 def foreign_problems(boot: Boot, node: Node) -> Problems:
