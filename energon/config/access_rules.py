@@ -1,5 +1,6 @@
 """What a cluster cannot have while only the aws-auth ConfigMap grants access."""
 
+from energon.config.framework.model import rule
 from energon.config.framework.problems import Problems, refuse
 from energon.config.resolved import ResolvedConfig
 
@@ -17,7 +18,8 @@ def keys_needing_entries(config: ResolvedConfig) -> list[str]:
     return [key for key, value in needs.items() if value]
 
 
-def config_map_problems(config: ResolvedConfig) -> Problems:
+@rule
+def _config_map_problems(config: ResolvedConfig) -> Problems:
     if config.has_access_entries:
         return
     if not config.adopted:

@@ -8,6 +8,7 @@ from energon.config.compute.fargate import FARGATE_POLICIES
 from energon.config.compute.managed_groups import Managed
 from energon.config.foundation import quotas
 from energon.config.foundation.access import principal_identity
+from energon.config.framework.model import rule
 from energon.config.framework.problems import Problems
 from energon.config.platform.gitops.releases import key_of_role
 from energon.config.resolved import ResolvedConfig
@@ -19,10 +20,8 @@ NODE_POLICIES = (
 )
 
 
-def quota_problems(config: ResolvedConfig) -> Problems:
-    yield from _group_problems(config)
-    yield from _fargate_problems(config)
-    yield from _policy_problems(config)
+@rule
+def _access_problems(config: ResolvedConfig) -> Problems:
     sizes = {key: len(getattr(config, key)) for key in ("eks_access_entries", "cluster_admins")}
     sizes["teams"] = sum(len(team.principal_arns) for team in config.teams.values())
     yield from quotas.ACCESS_ENTRIES.problems(
@@ -66,6 +65,7 @@ def pod_identity_associations(config: ResolvedConfig) -> int:
     return ours + sum(len(addon.pod_identity_association or ()) for addon in addons)
 
 
+@rule
 def _group_problems(config: ResolvedConfig) -> Problems:
     managed = [group for group in config.node_groups if isinstance(group, Managed)]
     yield from quotas.MANAGED_GROUPS.problems(
@@ -90,6 +90,7 @@ def _group_problems(config: ResolvedConfig) -> Problems:
         )
 
 
+@rule
 def _fargate_problems(config: ResolvedConfig) -> Problems:
     yield from quotas.FARGATE_PROFILES.problems(
         "fargate_profiles",
@@ -107,6 +108,7 @@ def _fargate_problems(config: ResolvedConfig) -> Problems:
             )
 
 
+@rule
 def _policy_problems(config: ResolvedConfig) -> Problems:
     roles: list[tuple[str, tuple[str, ...], Sequence[object]]] = [
         (

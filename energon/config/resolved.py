@@ -119,6 +119,9 @@ class ResolvedConfig(
         is_ours_on_fargate = self.system_is_on_fargate and namespace in self.system_namespaces
         return is_ours_on_fargate or self.fargate_may_take(namespace)
 
+    def can_run_pods_in(self, namespace: str) -> bool:
+        return self.has_kubelets or self.is_auto_mode or self.may_run_on_fargate(namespace)
+
     def addon_is_on_fargate(self, name: str) -> bool:
         kind = kinds.ADDON_KINDS[name]
         return self.system_is_on_fargate or self.fargate_takes(kind.namespace, kind.labels)
@@ -225,6 +228,14 @@ class ResolvedConfig(
         return {name: addon for name, addon in sorted(addons.items()) if addon.enabled}
 
     @property
+    def overrides_values(self) -> bool:
+        """Whether the user gives values to any chart or add-on."""
+        documents = [row.users_values(self) for row in self.controllers]
+        documents += [each.values for each in self.helm_releases.values()]
+        documents += [each.configuration_values for each in self.installed_addons.values()]
+        return any(documents)
+
+    @property
     def node_disk_keys(self) -> dict[str, Input[str]]:
         """The user's KMS keys on the groups' disks, each under the config key that names it."""
         return {key: arn for group in self.node_groups for key, arn in disk_keys(group).items()}
@@ -241,8 +252,7 @@ class ResolvedConfig(
     @property
     def key_grantees(self) -> list[str]:
         """The services that start nodes under a service-linked role, which needs the disks' keys."""
-        pools = self.karpenter_node_pools.values() if self.has_karpenter else ()
-        has_spot = any("spot" in pool.capacity_types for pool in pools)
+        has_spot = any("spot" in pool.settings.capacity_types for pool in self.pools)
         return ["autoscaling"] * bool(self.node_groups) + ["spot"] * has_spot
 
     @property

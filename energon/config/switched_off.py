@@ -65,8 +65,7 @@ def _addon_switch(switch: str, addon: str) -> list[_Need]:
 
 
 def _boots_the_clusters_image(config: ResolvedConfig) -> bool:
-    pools = config.karpenter_node_pools.values() if config.has_karpenter else ()
-    users = [*(group.settings for group in config.node_groups), *pools]
+    users = [each.settings for each in (*config.node_groups, *config.pools)]
     return any(each.ami_id is None and each.ami_type not in AMI_TYPES for each in users)
 
 

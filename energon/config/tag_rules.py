@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from energon.config.foundation.tags import MOST_TAGS
+from energon.config.framework.model import rule
 from energon.config.framework.problems import Problems, refuse
 from energon.config.resolved import ResolvedConfig
 
@@ -14,7 +15,7 @@ _ADDED_TO_NODES = 9
 _MAPS = ("addons", "eks_access_entries", "fargate_profiles", "capabilities", "identity_providers")
 
 
-def _stacks(config: ResolvedConfig) -> Iterator[tuple[Layers, int]]:
+def _layers_by_resource(config: ResolvedConfig) -> Iterator[tuple[Layers, int]]:
     """For each kind of resource: its own tag maps by config key, and the room for added tags."""
     yield {}, _ADDED_TO_NODES
     for key in type(config).model_fields:
@@ -34,8 +35,9 @@ def _stacks(config: ResolvedConfig) -> Iterator[tuple[Layers, int]]:
     yield {"hybrid_node_role.tags": config.hybrid_node_role.tags}, 0
 
 
-def tag_problems(config: ResolvedConfig) -> Problems:
-    for own, room in _stacks(config):
+@rule
+def _tag_problems(config: ResolvedConfig) -> Problems:
+    for own, room in _layers_by_resource(config):
         layers = {"tags": config.tags} | {key: tags for key, tags in own.items() if tags}
         spellings = {name.lower(): name for name in config.standard_tags}
         for key, tags in layers.items():

@@ -1,6 +1,7 @@
 """The rules that join teams to the rest of the cluster: its namespaces, nodes and Argo CD."""
 
 from energon.config.foundation.access import principal_identity
+from energon.config.framework.model import rule
 from energon.config.framework.problems import Problems, advise, refuse, warn
 from energon.config.framework.types import literals
 from energon.config.platform.addon_kinds import ADDON_KINDS
@@ -15,23 +16,13 @@ _RESERVED = {
 }
 
 
-def team_problems(config: ResolvedConfig) -> Problems:
-    yield from _namespace_problems(config)
-    yield from _unused_keys(config)
-    yield from _application_problems(config)
-    yield from _project_problems(config)
-    yield from _group_problems(config)
-    yield from _kubectl_group_problems(config)
-    yield from _machine_problems(config)
-
-
+@rule
 def _namespace_problems(config: ResolvedConfig) -> Problems:
     if not config.teams:
         return
     managed = filter(None, (each.configuration.argo_cd for each in config.capabilities.values()))
     # Many add-ons install into a namespace with their own name.
     taken = {*_RESERVED, *config.installed_addons, *(each.namespace for each in managed)}
-    has_nodes = config.runs_daemons or config.remote_network_config
     for name in config.teams:
         if name in taken or name.startswith("kube-"):
             yield refuse(
@@ -39,7 +30,7 @@ def _namespace_problems(config: ResolvedConfig) -> Problems:
                 "is the name of a namespace that Kubernetes, AWS or Energon uses. Give the team "
                 "another name.",
             )
-        elif not (has_nodes or config.may_run_on_fargate(name)):
+        elif not config.can_run_pods_in(name):
             yield advise(
                 f"teams.{name}",
                 "has a namespace that no Fargate profile selects, and the cluster has no nodes. "
@@ -55,6 +46,7 @@ def _namespace_problems(config: ResolvedConfig) -> Problems:
             )
 
 
+@rule
 def _unused_keys(config: ArgoCdConfig) -> Problems:
     why = "argocd_use_sso is not true" if config.enable_argocd else "enable_argocd is false"
     for name, team in config.teams.items():
@@ -64,6 +56,7 @@ def _unused_keys(config: ArgoCdConfig) -> Problems:
             yield warn(f"teams.{name}.source_repos", f"has no effect, because {why}.")
 
 
+@rule
 def _application_problems(config: ArgoCdConfig) -> Problems:
     for name, application in config.argocd_applications.items() if config.enable_argocd else ():
         key, project = f"argocd_applications.{name}", application.project
@@ -84,6 +77,7 @@ def _application_problems(config: ArgoCdConfig) -> Problems:
             )
 
 
+@rule
 def _project_problems(config: ArgoCdConfig) -> Problems:
     for key in ("argocd_applications", "argocd_repositories") if config.enable_argocd else ():
         for name, each in getattr(config, key).items():
@@ -95,6 +89,7 @@ def _project_problems(config: ArgoCdConfig) -> Problems:
                 )
 
 
+@rule
 def _group_problems(config: ArgoCdConfig) -> Problems:
     repositories = config.argocd_repositories.items()
     shared = [name for name, each in repositories if each.has_credential and not each.project]
@@ -115,6 +110,7 @@ def _group_problems(config: ArgoCdConfig) -> Problems:
                 )
 
 
+@rule
 def _kubectl_group_problems(config: ResolvedConfig) -> Problems:
     for key, provider in config.identity_providers.items():
         for group, role in provider.group_roles.items():
@@ -128,6 +124,7 @@ def _kubectl_group_problems(config: ResolvedConfig) -> Problems:
                 )
 
 
+@rule
 def _machine_problems(config: ResolvedConfig) -> Problems:
     """EKS makes the access entries of these roles. The node groups have a rule of their own."""
     roles = [profile.iam_role_arn for profile in config.fargate_profiles.values()]

@@ -4,13 +4,13 @@ import json
 
 from pulumi import InputPropertiesError, Inputs, ResourceOptions
 from pulumi.provider import ConstructResult, Provider
+from pydantic.alias_generators import to_camel
 
 from energon.cluster import EnergonCluster
 from energon.config import ConfigError
 from energon.lookups.framework.engine import wait_for
 from energon.provider.inputs import read_inputs
 from energon.provider.schema import CLUSTER, OUTPUTS, package_schema
-from energon.provider.shapes import property_name
 
 
 class EnergonProvider(Provider):
@@ -30,5 +30,5 @@ class EnergonProvider(Provider):
         except ConfigError as refusal:
             # Pulumi's server prints a traceback for other kinds of error, and needs the list.
             raise InputPropertiesError(str(refusal), []) from None
-        state = {property_name(key): cluster.outputs.get(key) for key in OUTPUTS}
+        state = {to_camel(key): cluster.outputs.get(key) for key in OUTPUTS}
         return ConstructResult(cluster.urn, state)

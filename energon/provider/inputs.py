@@ -5,6 +5,7 @@ from typing import Any
 
 from pulumi import Output, Resource
 from pulumi.output import Unknown
+from pydantic.alias_generators import to_camel
 
 from energon.config import ClusterConfig
 from energon.config.framework.model import Model, Refused
@@ -15,7 +16,7 @@ from energon.config.framework.stack import (
     secret_in_wrong_field,
     validated_with_secrets,
 )
-from energon.provider.shapes import Shape, fields_of, property_name
+from energon.provider.shapes import Shape, fields_of
 
 _NOT_KNOWN = refuse(
     "",
@@ -44,7 +45,7 @@ class _Reader:
 
     async def _fields(self, model: type[Model], given: Mapping[str, Any], path: _Path) -> Any:
         shapes, values = fields_of(model), {}
-        keys = {property_name(key): key for key in shapes}
+        keys = {to_camel(key): key for key in shapes}
         for name, value in given.items():
             key = keys.get(name, name)
             if key in values:

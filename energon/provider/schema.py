@@ -4,13 +4,14 @@ import json
 from importlib.metadata import metadata
 from typing import Any, get_args
 
+from pydantic.alias_generators import to_camel
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from energon.config import ClusterConfig
 from energon.config.framework.model import Model
 from energon.outputs import ClusterOutputs
-from energon.provider.shapes import Shape, fields_of, property_name, shape_of
+from energon.provider.shapes import Shape, fields_of, shape_of
 
 CLUSTER = "energon:index:EnergonCluster"
 OUTPUTS = {key: each for key, each in vars(ClusterOutputs).items() if hasattr(each, "description")}
@@ -53,7 +54,7 @@ def _description(field: FieldInfo, shape: Shape) -> str:
 def _inputs(model: type[Model], types: _Spec) -> tuple[_Spec, list[str]]:
     properties, required = {}, []
     for key, shape in fields_of(model).items():
-        field, name = model.model_fields[key], property_name(key)
+        field, name = model.model_fields[key], to_camel(key)
         properties[name] = _type(shape, types, is_input=True)
         properties[name]["description"] = _description(field, shape)
         if not field.repr and shape.takes_output:
@@ -66,7 +67,7 @@ def _inputs(model: type[Model], types: _Spec) -> tuple[_Spec, list[str]]:
 def _outputs() -> tuple[_Spec, list[str]]:
     properties, required = {}, []
     for key, output in OUTPUTS.items():
-        shape, name = shape_of(*get_args(output.__orig_class__)), property_name(key)
+        shape, name = shape_of(*get_args(output.__orig_class__)), to_camel(key)
         properties[name] = _type(shape, {}, is_input=False) | {"description": output.description}
         if not shape.is_optional:
             required.append(name)

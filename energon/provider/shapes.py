@@ -5,8 +5,8 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
+from energon.config.framework.deferred import Deferred
 from energon.config.framework.model import Model
-from energon.config.framework.types import Deferred
 
 
 @dataclass(frozen=True)
@@ -17,11 +17,6 @@ class Shape:
     choices: tuple[str, ...] = ()
     takes_output: bool = False
     is_optional: bool = False
-
-
-def property_name(key: str) -> str:
-    first, *rest = key.split("_")
-    return first + "".join(word.capitalize() for word in rest)
 
 
 def shape_of(annotation: Any) -> Shape:

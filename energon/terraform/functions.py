@@ -13,6 +13,7 @@ import yaml
 
 from energon.terraform import values as v
 from energon.terraform.values import Gap, Invalid, Unknowable, number, sequence, text, whole
+from energon.white_space import SPACE
 
 _MOST_INDENT = 100
 SLOWNESS = {"yamlencode": 12, "format": 4, "cidrsubnets": 4, "cidrsubnet": 2, "cidrhost": 2}
@@ -173,7 +174,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "toset": _nullable(v.as_set),
     "tostring": _nullable(text),
     "trimprefix": lambda s, prefix: text(s).removeprefix(text(prefix)),
-    "trimspace": lambda s: text(s).strip(v.SPACE),
+    "trimspace": lambda s: text(s).strip(SPACE),
     "trimsuffix": lambda s, suffix: text(s).removesuffix(text(suffix)),
     "upper": lambda s: text(s).upper(),
     "values": lambda mapping: [mapping[key] for key in sorted(mapping.keys())],

@@ -5,7 +5,8 @@ import textwrap
 from dataclasses import dataclass, field, replace
 
 from energon.terraform.syntax import NAME, SHELL_HINT, Node, Source, mask, parse_expression
-from energon.terraform.values import MOST_DEPTH, SPACE, TOO_DEEP
+from energon.terraform.values import MOST_DEPTH, TOO_DEEP
+from energon.white_space import SPACE
 
 _OPENER = re.compile(r"\$\$\{|%%\{|([$%]\{)(~?)")
 _DIRECTIVE = re.compile(

@@ -14,9 +14,6 @@ MOST_DEPTH = 50
 MOST_DIGITS = 2_000
 TOO_DEEP = f"the text is nested too deeply. The limit is {MOST_DEPTH} levels."
 NUMBER = r"[0-9]+(?:\.[0-9]+)?(?:[eE][+-]?[0-9]{1,3})?"
-# Unicode's White_Space. Python's strip() would also remove four control characters.
-SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
-SPACE += "".join(map(chr, range(0x2000, 0x200B)))
 
 
 class Where(NamedTuple):

@@ -1,6 +1,6 @@
 """Writes the table of the settings that Argo CD reads from its two ConfigMaps.
 
-    python scripts/tables/argocd_settings.py SOURCE CHART
+    python -m scripts.tables.argocd_settings SOURCE CHART
 
 SOURCE is argoproj/argo-cd at the chart's appVersion, and CHART is the unpacked chart.
 The format of the table is in energon/config/platform/argocd_settings.py.
@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import yaml
-from shapes import TABLES, as_text
+
+from scripts.tables.shapes import TABLES, as_text
 
 _MAPS = {"argocd-cm": "cm", "argocd-cmd-params-cm": "params"}
 _FROM_ENV = {

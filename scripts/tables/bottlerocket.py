@@ -1,6 +1,6 @@
 """Writes the table of Bottlerocket's settings.
 
-python scripts/tables/bottlerocket.py SETTINGS_SDK_CHECKOUT BOTTLEROCKET_CHECKOUT
+python -m scripts.tables.bottlerocket SETTINGS_SDK_CHECKOUT BOTTLEROCKET_CHECKOUT
 """
 
 import re
@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from shapes import TABLES, as_text
+
+from scripts.tables.shapes import TABLES, as_text
 
 ABOUT = """
 The settings of Bottlerocket's aws-k8s variants, as shapes. energon/userdata/checks/models.py

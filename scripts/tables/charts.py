@@ -1,6 +1,6 @@
 """Writes the tables of the charts that take the user's values.
 
-    python scripts/tables/charts.py FOLDER
+    python -m scripts.tables.charts FOLDER
 
 FOLDER holds each chart unpacked as NAME-VERSION, with its subcharts unpacked in `charts/`.
 The format of a table is in energon/config/platform/chart_values.py.
@@ -14,12 +14,12 @@ from pathlib import Path as File
 from typing import Any
 
 import yaml
-from go_templates import ALWAYS, UNKNOWN, Guards, Path, Trace, Value, value_of
-from shapes import TABLES, as_text
 
 from energon.config import ClusterConfig
 from energon.config.framework.documents import merged, value_at
 from energon.config.platform.controllers import CONTROLLERS
+from scripts.tables.go_templates import ALWAYS, UNKNOWN, Guards, Path, Trace, Value, value_of
+from scripts.tables.shapes import TABLES, as_text
 
 _LEAVES = {str: "string", bool: "boolean", int: "number", float: "number"}
 _TYPES = ("section", "mapping", "list", "collection", "text", "number")

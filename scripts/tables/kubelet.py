@@ -1,6 +1,6 @@
 """Writes the table of the kubelet's settings, flags and feature gates.
 
-    python scripts/tables/kubelet.py KUBELET_CHECKOUT 1.30=HELP_FILE 1.31=HELP_FILE ...
+    python -m scripts.tables.kubelet KUBELET_CHECKOUT 1.30=HELP_FILE 1.31=HELP_FILE ...
 
 The checkout is of kubernetes/kubelet, with its tags. A help file holds the output of
 `kubelet --help` for one version. Give every version from the oldest to the newest that you have.
@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from shapes import TABLES, as_text
+from scripts.tables.shapes import TABLES, as_text
 
 ABOUT = """
 The kubelet's settings, as a shape, and its flags and feature gates. A number is a minor version of

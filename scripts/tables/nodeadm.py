@@ -1,6 +1,6 @@
 """Writes the table of nodeadm's NodeConfig.
 
-python scripts/tables/nodeadm.py AMAZON_EKS_AMI_CHECKOUT
+python -m scripts.tables.nodeadm AMAZON_EKS_AMI_CHECKOUT
 """
 
 import re
@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from shapes import TABLES, as_text, shape_of
+
+from scripts.tables.shapes import TABLES, as_text, shape_of
 
 ABOUT = """
 nodeadm's NodeConfig, as a shape. Written by scripts/tables/nodeadm.py from the CRD and the API

@@ -1,7 +1,5 @@
 """Values that a chart does not read, or cannot render, are named. No others are."""
 
-import importlib
-
 import pytest
 import yaml
 from pulumi import Output
@@ -16,7 +14,8 @@ from energon.config.platform.controllers import (
     KARPENTER,
     LOAD_BALANCER_CONTROLLER,
 )
-from tests.helpers import ROOT, chart_values, config, invalid, planned, schemas, shipped, warnings
+from scripts.tables.charts import table_of
+from tests.helpers import chart_values, config, invalid, planned, schemas, shipped, warnings
 
 SECRET = Output.secret("x")
 
@@ -24,11 +23,6 @@ SECRET = Output.secret("x")
 def findings(row, values):
     unchecked = config().model_construct(**vars(config()) | {row.values_key: values})
     return [str(each) for each in value_problems(unchecked, row)]
-
-
-def at(path, value):
-    key, _, rest = path.partition(".")
-    return {key: nested(rest, value)}
 
 
 @pytest.mark.parametrize("row", [r for r in CONTROLLERS if r.values_key], ids=lambda r: r.chart)
@@ -51,8 +45,8 @@ def test_the_table_is_that_of_the_default_version(row):
     ],
 )
 def test_an_unread_path_is_named_with_the_nearest(path, value, nearest):
-    assert nearest in warnings(**at(path, value))[path]
-    assert list(invalid(strict=True, **at(path, value))) == [path]
+    assert nearest in warnings(**nested(path, value))[path]
+    assert list(invalid(strict=True, **nested(path, value))) == [path]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +65,7 @@ def test_an_unread_path_is_named_with_the_nearest(path, value, nearest):
     ],
 )
 def test_what_a_template_reads_is_accepted(path, value):
-    assert warnings(**at(path, value)) == {}
+    assert warnings(**nested(path, value)) == {}
 
 
 def test_a_key_that_the_users_own_template_reads_is_accepted():
@@ -95,7 +89,7 @@ def test_a_key_that_the_users_own_template_reads_is_accepted():
     ],
 )
 def test_a_type_that_cannot_install_is_refused(path, value, below, words):
-    errors = invalid(**at(path, value))
+    errors = invalid(**nested(path, value))
     assert list(errors) == [path + below]
     assert f"must be {words}" in errors[path + below]
     assert "canary" not in errors[path + below]
@@ -153,8 +147,7 @@ def test_all_that_the_shipped_stacks_send_is_accepted(stack, row):
     assert findings(row, chart_values(shipped(stack), f"/{row.chart}")) == []
 
 
-def test_the_script_follows_scopes_helpers_and_conditions(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "scripts/tables")
+def test_the_script_follows_scopes_helpers_and_conditions(tmp_path):
     (tmp_path / "templates").mkdir()
     (tmp_path / "Chart.yaml").write_text("version: 1.0.0")
     (tmp_path / "values.yaml").write_text("{web: {enabled: true, name: a}, unused: 1}")
@@ -165,7 +158,7 @@ def test_the_script_follows_scopes_helpers_and_conditions(tmp_path, monkeypatch)
         {{ else }}{{ with $.Values.other }}{{ toYaml .open }}{{ end }}{{ end }}
         {{ range $host := index .Values "my-hosts" }}{{ $host.port }}{{ end }}
     """)
-    made = importlib.import_module("charts").table_of(tmp_path)
+    made = table_of(tmp_path)
     assert made["keys"] == {
         "web": {"enabled": "boolean", "name": "string"},
         "other": {"open": "any"},

@@ -8,15 +8,15 @@ from pulumi.output import UNKNOWN
 from pulumi.provider.server import ProviderServicer
 from pulumi.runtime import rpc
 from pulumi.runtime.proto import ConstructRequest
+from pydantic.alias_generators import to_camel
 
 from energon import ConfigError
 from energon.provider.inputs import read_inputs
-from energon.provider.shapes import property_name
 from tests.helpers import BASE, SSO
 
 SOURCE = "urn:pulumi:dev::app::aws:ec2/vpc:Vpc::mine"
 VPC = "vpc-0123456789abcdef0"
-WITH_SSO = {property_name(key): SSO[key] for key in SSO.keys() - {"okta_client_secret_name"}}
+WITH_SSO = {to_camel(key): SSO[key] for key in SSO.keys() - {"okta_client_secret_name"}}
 
 
 def output(*value, secret=False):
@@ -46,7 +46,7 @@ async def settled(value):
 def read(pick=lambda config, sources: config, **properties):
     async def work():
         request = ConstructRequest()
-        request.inputs.update({property_name(key): BASE[key] for key in BASE} | properties)
+        request.inputs.update({to_camel(key): BASE[key] for key in BASE} | properties)
         inputs = await ProviderServicer._construct_inputs(request.inputs, {})
         return await settled(pick(*await read_inputs(inputs)))
 
@@ -118,7 +118,7 @@ def test_secrets_stay_secret():
     ],
 )
 def test_a_secret_that_would_be_exposed_is_refused(key, value):
-    assert refusals(**{property_name(key): value})[key].startswith("is a secret")
+    assert refusals(**{to_camel(key): value})[key].startswith("is a secret")
 
 
 CHART = {"chart": "a", "repository": "https://charts.example", "version": "1.0.0"}

@@ -1,10 +1,10 @@
 """The package schema says what the models and outputs say."""
 
 import pytest
+from pydantic.alias_generators import to_camel
 
 from energon import ClusterConfig
 from energon.provider.schema import CLUSTER, package_schema
-from energon.provider.shapes import property_name
 from tests.every_input.schema import leaves_of
 from tests.helpers import BARE, planned
 
@@ -18,7 +18,7 @@ def spec_at(path):
     for step in path.parts[1:]:
         spec = SCHEMA["types"].get(spec.get("$ref", "").removeprefix("#/types/"), spec)
         entry = spec.get("items") or spec.get("additionalProperties")
-        spec = entry or spec["properties"][property_name(step)]
+        spec = entry or spec["properties"][to_camel(step)]
     return spec
 
 
@@ -47,6 +47,6 @@ def test_only_inputs_that_take_outputs_are_not_plain(name, expected):
 
 
 def test_the_outputs_that_are_required_exist_in_the_barest_cluster():
-    present = {property_name(key) for key in planned(**BARE).outputs}
+    present = {to_camel(key) for key in planned(**BARE).outputs}
     assert {"clusterName", "privateSubnetIds"} <= set(RESOURCE["required"]) <= present
     assert RESOURCE["properties"]["argocdUrl"]["type"] == "string"

@@ -41,7 +41,7 @@ def _owner(config: ResolvedConfig, ref: str) -> tuple[str, Model | None]:
 def _as_given(value: Any) -> Any:
     """Leaves out defaults, so that a key that a later release adds changes no digest."""
     if isinstance(value, Model):
-        value = {key: getattr(value, key) for key in value.model_fields_set}
+        value = value.given_values()
     if isinstance(value, dict):
         return {key: _as_given(item) for key, item in value.items()}
     return [*map(_as_given, value)] if isinstance(value, list) else value

@@ -3,9 +3,10 @@
 from typing import Literal
 
 from energon.config.compute.group_settings import Policies
+from energon.config.framework.deferred import RoleArn
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, refuse, warn
-from energon.config.framework.types import Choice, Distinct, RoleArn
+from energon.config.framework.types import Choice, Distinct
 
 AUTO_NODE_POLICIES = ("AmazonEKSWorkerNodeMinimalPolicy", "AmazonEC2ContainerRegistryPullOnly")
 

@@ -4,14 +4,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from energon.config.framework.deferred import KeyArn
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, advise, refuse
-from energon.config.framework.types import Choice, KeyArn, Number, Text, matching
+from energon.config.framework.types import Choice, Number, Text, matching
 
 DiskSize = Annotated[Number, Field(ge=1, le=65536)]
 
 _IOPS = {"gp3": (3000, 80_000), "io1": (100, 64_000), "io2": (100, 256_000)}
-_IOPS_A_GIB = {"gp3": 500, "io1": 50, "io2": 1000}
+_IOPS_PER_GIB = {"gp3": 500, "io1": 50, "io2": 1000}
 _SIZES = {"gp2": (1, 16384), "io1": (4, 16384), "io2": (4, 65536), "standard": (1, 1024)}
 _SIZES |= {"st1": (125, 16384), "sc1": (125, 16384)}
 
@@ -54,7 +55,7 @@ class Ebs(Model):
             yield refuse("iops", f"cannot be set for {kind}. Remove it, or use gp3.")
         else:
             least, most = _IOPS[kind]
-            most = max(least, min(most, _IOPS_A_GIB[kind] * (self.volume_size or most)))
+            most = max(least, min(most, _IOPS_PER_GIB[kind] * (self.volume_size or most)))
             if not least <= iops <= most:
                 yield refuse("iops", f"{iops} must be from {least} to {most} for this {kind} disk.")
 

@@ -10,9 +10,10 @@ from energon.config.compute.group_settings import Policies
 from energon.config.foundation import quotas
 from energon.config.foundation.roles import rights_beside_own_role
 from energon.config.foundation.tags import Tags
+from energon.config.framework.deferred import RoleArn, SubnetIds
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, refuse
-from energon.config.framework.types import Name, RoleArn, RoleName, SubnetIds, Text, matching
+from energon.config.framework.types import Name, RoleName, Text, matching
 
 OUR_PROFILES = "energon-"
 FARGATE_POLICIES = ("AmazonEKSFargatePodExecutionRolePolicy",)

@@ -24,6 +24,7 @@ from energon.config.compute.shared_settings import NodeSettings
 from energon.config.foundation import quotas
 from energon.config.foundation.general import KubernetesVersion
 from energon.config.foundation.tags import Tags
+from energon.config.framework.deferred import PolicyArn, RoleArn, SecurityGroupId
 from energon.config.framework.model import setting
 from energon.config.framework.types import (
     Choice,
@@ -31,9 +32,6 @@ from energon.config.framework.types import (
     Distinct,
     Name,
     Number,
-    PolicyArn,
-    RoleArn,
-    SecurityGroupId,
     Text,
     by_position,
     matching,

@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from energon.config.framework.deferred import MaybeOutput, deferred_matching
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, refuse
-from energon.config.framework.types import Choice, MaybeOutput, Number, deferred_matching
+from energon.config.framework.types import Choice, Number, Switch
 
 TEMPLATE_SETTINGS = {
     "capacity_reservation_specification": "capacity reservation",
@@ -22,7 +23,6 @@ TEMPLATE_SETTINGS = {
 }
 """The keys that a group and a launch template have in common, each with its name in messages."""
 
-_Switch = Choice[Literal["enabled", "disabled"]]
 _LicenseArn = Annotated[
     MaybeOutput,
     deferred_matching(
@@ -40,17 +40,14 @@ class CpuOptions(Model):
     threads_per_core: Annotated[Number, Field(ge=1, le=2)] | None = setting(
         None, "How many threads each core runs. With 1, multithreading is off."
     )
-    amd_sev_snp: _Switch | None = setting(None, "Whether AMD SEV-SNP encrypts the nodes' memory.")
-    nested_virtualization: _Switch | None = setting(
+    amd_sev_snp: Switch | None = setting(None, "Whether AMD SEV-SNP encrypts the nodes' memory.")
+    nested_virtualization: Switch | None = setting(
         None, "Whether the nodes can run virtual machines."
     )
 
     @rule
     def _cores_come_with_threads(self) -> Problems:
-        keys = ("core_count", "threads_per_core")
-        for given, other in (keys, keys[::-1]):
-            if self.is_set(given) and not self.is_set(other):
-                yield refuse(other, f"is required when {given} is set.")
+        yield from self.both_or_neither("core_count", "threads_per_core")
 
 
 class CreditSpecification(Model):

@@ -9,10 +9,12 @@ from pydantic import AfterValidator, Field
 from energon.config.compute.group_settings import Policies
 from energon.config.foundation import quotas
 from energon.config.foundation.network import PRIVATE_RANGES, NetworkConfig, overlap
+from energon.config.foundation.new_vpc import SHARED_RANGE
 from energon.config.foundation.tags import Tags
+from energon.config.framework.deferred import MaybeOutput, arn_of
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, refuse, warn
-from energon.config.framework.types import Certificates, Distinct, Ipv4Cidr, MaybeOutput, arn_of
+from energon.config.framework.types import Certificates, Distinct, Ipv4Cidr
 
 _ANCHOR_KEYS = (
     "trust_anchor_arns",
@@ -22,7 +24,7 @@ _ANCHOR_KEYS = (
 
 
 def _remote_range(cidr: str) -> str:
-    if not any(map(IPv4Network(cidr).subnet_of, (*PRIVATE_RANGES, IPv4Network("100.64.0.0/10")))):
+    if not any(map(IPv4Network(cidr).subnet_of, (*PRIVATE_RANGES, SHARED_RANGE))):
         raise ValueError("must be in 10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16 or 100.64.0.0/10")
     return cidr
 

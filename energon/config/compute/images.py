@@ -9,9 +9,10 @@ from pydantic import AfterValidator, Field
 from energon.config.compute.ami_types import AMI_TYPES, CUSTOM
 from energon.config.foundation.general import GeneralConfig
 from energon.config.foundation.versions import LAST_AL2_VERSION, numbers
+from energon.config.framework.deferred import ImageId, KeyArn
 from energon.config.framework.model import rule, setting
 from energon.config.framework.problems import Problems, listed, refuse, warn
-from energon.config.framework.types import Distinct, ImageId, KeyArn, Text, matching
+from energon.config.framework.types import Distinct, Text, matching
 
 
 def _known_ami_type(name: str) -> str:

@@ -5,31 +5,24 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from energon.config.foundation.security_groups import Peers
+from energon.config.framework.deferred import SecurityGroupId
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, advise, refuse
-from energon.config.framework.types import (
-    Choice,
-    Number,
-    Script,
-    SecurityGroupId,
-    Text,
-    matching,
-)
+from energon.config.framework.types import Choice, Number, Script, Switch, Text, matching
 
 KeyName = Annotated[Text, matching(r"[ -~]{1,255}", "must be the name of an EC2 key pair")]
-_Switch = Choice[Literal["enabled", "disabled"]]
 
 
 class MetadataOptions(Model):
-    http_endpoint: _Switch = setting("enabled", "Must be `enabled`, or nodes cannot join.")
+    http_endpoint: Switch = setting("enabled", "Must be `enabled`, or nodes cannot join.")
     http_tokens: Choice[Literal["required", "optional"]] = setting(
         "required", "`required` allows only IMDSv2. `optional` also allows IMDSv1."
     )
     http_put_response_hop_limit: Annotated[Number, Field(ge=1, le=64)] = setting(
         1, "The hop limit. With 1, pods cannot use the node's role. With 2, they can."
     )
-    http_protocol_ipv6: _Switch | None = setting(None, "Whether IMDS also answers on IPv6.")
-    instance_metadata_tags: _Switch | None = setting(
+    http_protocol_ipv6: Switch | None = setting(None, "Whether IMDS also answers on IPv6.")
+    instance_metadata_tags: Switch | None = setting(
         None, "Whether IMDS serves the node's tags. Only `disabled` works with Kubernetes."
     )
 

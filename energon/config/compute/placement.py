@@ -5,15 +5,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from energon.config.foundation.network import Zone
+from energon.config.framework.deferred import MaybeOutput, arn_of, deferred_matching, id_of
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, refuse
-from energon.config.framework.types import (
-    Choice,
-    MaybeOutput,
-    Number,
-    arn_of,
-    deferred_matching,
-)
+from energon.config.framework.types import Choice, Number
 
 Strategy = Literal["cluster", "spread", "partition"]
 MOST_PARTITIONS = 7
@@ -21,10 +16,7 @@ RESERVATION_KEY = (
     "capacity_reservation_specification.capacity_reservation_target.capacity_reservation_id"
 )
 
-ReservationId = Annotated[
-    MaybeOutput,
-    deferred_matching(r"cr-[0-9a-f]{1,17}", "must be an ID such as cr-0123456789abcdef0"),
-]
+ReservationId = Annotated[MaybeOutput, id_of("cr")]
 _ResourceGroupArn = Annotated[
     MaybeOutput, arn_of("resource-groups", "group", r"[\w.-]+(/\w+)?", "name")
 ]

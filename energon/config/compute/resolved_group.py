@@ -12,9 +12,9 @@ from energon.config.compute.images import ImageConfig, is_windows
 from energon.config.compute.placement import Strategy
 from energon.config.compute.scheduling import Taint
 from energon.config.foundation.versions import numbers
+from energon.config.framework.deferred import MaybeOutput
 from energon.config.framework.model import rule
 from energon.config.framework.problems import Problems, refuse
-from energon.config.framework.types import MaybeOutput
 
 _Settings = TypeVar("_Settings", bound=GroupSettings, covariant=True)
 

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, WithJso
 
 from energon.config.foundation import quotas
 from energon.config.framework.model import Expanded, Model, setting
-from energon.config.framework.types import Text, by_position, matching
+from energon.config.framework.types import LABEL_DOMAIN, LABEL_NAME, Text, by_position, matching
 
 Effect = Literal["NoSchedule", "PreferNoSchedule", "NoExecute"]
 
@@ -16,19 +16,17 @@ EKS_EFFECTS: dict[Effect, str] = {
     "PreferNoSchedule": "PREFER_NO_SCHEDULE",
     "NoExecute": "NO_EXECUTE",
 }
-_SEGMENT = r"[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?"
-_DOMAIN = r"[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*"
 
 LabelKey = Annotated[
     Text,
     Field(max_length=317),
     matching(
-        rf"({_DOMAIN}/)?{_SEGMENT}",
+        rf"({LABEL_DOMAIN}/)?{LABEL_NAME}",
         "must be an optional domain and /, then at most 63 letters, digits and inner -_.",
     ),
 ]
 LabelValue = Annotated[
-    Text, matching(rf"({_SEGMENT})?", "must be at most 63 letters, digits and inner -_.")
+    Text, matching(rf"({LABEL_NAME})?", "must be at most 63 letters, digits and inner -_.")
 ]
 
 

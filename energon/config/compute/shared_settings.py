@@ -9,9 +9,10 @@ from pydantic import BeforeValidator, Field
 from energon.config.compute.disks import BlockDevice, DiskSize
 from energon.config.compute.images import AmiTypeName
 from energon.config.compute.launch import CloudInitPart
+from energon.config.framework.deferred import ImageId, SubnetIds
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, refuse
-from energon.config.framework.types import ImageId, Script, SubnetIds, Text, by_position
+from energon.config.framework.types import Script, Text, by_position
 
 _Parts = Annotated[list[CloudInitPart], Field(max_length=50)]
 _Devices = Annotated[

@@ -5,10 +5,11 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from energon.config.foundation.security_groups import Peers
+from energon.config.framework.deferred import Deferred, MaybeOutput
 from energon.config.framework.messages import HiddenValueError
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, advise, refuse
-from energon.config.framework.types import Deferred, Ipv4Cidr, MaybeOutput, Text
+from energon.config.framework.types import Ipv4Cidr, Text
 
 
 def _importable(key: Any) -> Any:

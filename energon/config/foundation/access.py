@@ -7,18 +7,10 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from energon.config.foundation.tags import Tags
+from energon.config.framework.deferred import PrincipalArn, RoleArn
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, refuse
-from energon.config.framework.types import (
-    Choice,
-    Distinct,
-    Name,
-    PrincipalArn,
-    RoleArn,
-    Text,
-    literals,
-    matching,
-)
+from energon.config.framework.types import Choice, Distinct, Name, Text, literals, matching
 
 ADMIN_POLICY = "AmazonEKSClusterAdminPolicy"
 _COMMON_POLICIES = {
@@ -162,7 +154,7 @@ class AccessConfig(Model):
         ]
 
     @rule
-    def _one_entry_a_principal(self) -> Problems:
+    def _one_entry_per_principal(self) -> Problems:
         seen: dict[str, str] = {}
         for key, arn in self.principals:
             if ":role/aws-service-role/" in arn:

@@ -15,19 +15,10 @@ from energon.config.foundation.access import (
 )
 from energon.config.foundation.roles import WithInlinePolicy, rights_beside_own_role
 from energon.config.foundation.tags import Tags
+from energon.config.framework.deferred import MaybeOutput, RoleArn, deferred_matching, id_of
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, advise, refuse
-from energon.config.framework.types import (
-    Choice,
-    Distinct,
-    KubernetesName,
-    MaybeOutput,
-    Name,
-    RoleArn,
-    Text,
-    deferred_matching,
-    matching,
-)
+from energon.config.framework.types import Choice, Distinct, KubernetesName, Name, Text, matching
 
 ARGOCD = "ARGOCD"
 # The access policies that EKS itself associates with a capability's role.
@@ -52,10 +43,7 @@ _IdentityId = Annotated[
         "must be the ID of a user or group in Identity Center, not its name",
     ),
 ]
-_EndpointId = Annotated[
-    MaybeOutput,
-    deferred_matching(r"vpce-[0-9a-f]{1,17}", "must be an ID such as vpce-0123456789abcdef0"),
-]
+_EndpointId = Annotated[MaybeOutput, id_of("vpce")]
 
 
 class IdentityCenter(Model):
@@ -183,7 +171,7 @@ class CapabilityConfig(AccessConfig):
         return next(keys, None)
 
     @rule
-    def _one_capability_a_type(self) -> Problems:
+    def _one_capability_per_type(self) -> Problems:
         first: dict[str, str] = {}
         for name, each in self.capabilities.items():
             if (other := first.setdefault(each.type, name)) != name:

@@ -1,7 +1,7 @@
 """The control plane: its endpoint, role, logs and key."""
 
 from ipaddress import IPv4Network
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, Field
 
@@ -10,19 +10,10 @@ from energon.config.foundation import quotas
 from energon.config.foundation.network import PRIVATE_RANGES
 from energon.config.foundation.roles import rights_beside_own_role
 from energon.config.foundation.tags import Tags
+from energon.config.framework.deferred import MaybeOutput, RoleArn, deferred_matching
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, advise, listed, refuse
-from energon.config.framework.types import (
-    Choice,
-    Distinct,
-    Ipv4Cidr,
-    MaybeOutput,
-    Number,
-    RoleArn,
-    RoleName,
-    Text,
-    deferred_matching,
-)
+from energon.config.framework.types import Choice, Distinct, Ipv4Cidr, Number, RoleName, Text
 
 AWS_OWN = "aws"
 """Stands in place of a KMS key for AWS's own encryption."""
@@ -91,8 +82,7 @@ class ControlPlaneConfig(Model):
         setting([], "The audiences that the OIDC provider for IRSA accepts, besides STS.")
     )
     enabled_log_types: Distinct[Choice[LogType]] = setting(
-        ["api", "audit", "authenticator", "controllerManager", "scheduler"],
-        "The control plane's logs that go to CloudWatch.",
+        list(get_args(LogType)), "The control plane's logs that go to CloudWatch."
     )
     create_cloudwatch_log_group: bool = setting(
         True,

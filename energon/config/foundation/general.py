@@ -6,9 +6,10 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from energon.config.foundation.tags import CLUSTER_TAG, Tags, TagValue
 from energon.config.foundation.versions import OFFERED, RELEASES, numbers
+from energon.config.framework.deferred import PolicyArn
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, advise, listed, refuse
-from energon.config.framework.types import PolicyArn, Text, matching
+from energon.config.framework.types import Text, matching
 
 STANDARD_TAG_KEYS = {"ado": "ado", "env": "env", "programOffice": "program_office"}
 """The tags that have a config key of their own."""
@@ -85,6 +86,11 @@ class GeneralConfig(Model):
         given = {tag: getattr(self, key) for tag, key in STANDARD_TAG_KEYS.items()}
         tags = {tag: value for tag, value in given.items() if value is not None}
         return tags | {CLUSTER_TAG: self.cluster_custom_name}
+
+    @property
+    def common_tags(self) -> dict[str, str]:
+        """The key `tags`, with the standard tags laid over it."""
+        return self.tags | self.standard_tags
 
     @rule
     def _version_is_supported(self) -> Problems:

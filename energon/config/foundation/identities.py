@@ -6,16 +6,10 @@ from pydantic import Field
 
 from energon.config.foundation.roles import WithInlinePolicy, rights_beside_own_role
 from energon.config.foundation.tags import Tags
+from energon.config.framework.deferred import PolicyArn, RoleArn
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems
-from energon.config.framework.types import (
-    Distinct,
-    KubernetesName,
-    Name,
-    PolicyArn,
-    RoleArn,
-    ServiceAccountName,
-)
+from energon.config.framework.types import Distinct, KubernetesName, Name, ServiceAccountName
 
 ServiceAccount = tuple[str, str]
 """A service account's namespace and name."""

@@ -6,18 +6,10 @@ from pydantic import AfterValidator, Field
 
 from energon.config.foundation import quotas
 from energon.config.foundation.tags import Tags
+from energon.config.framework.deferred import Deferred, MaybeOutput, deferred_matching
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, advise, refuse, warn
-from energon.config.framework.types import (
-    Choice,
-    Deferred,
-    Distinct,
-    MaybeOutput,
-    Name,
-    Text,
-    deferred_matching,
-    matching,
-)
+from energon.config.framework.types import Choice, Distinct, Name, Text, matching
 
 _RESERVED = "system:"
 _SCOPES_OF_CLAIMS = {"email": "email", "name": "profile", "preferred_username": "profile"}

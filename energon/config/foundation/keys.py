@@ -8,16 +8,11 @@ from pydantic import AfterValidator, Field
 
 from energon.config.foundation.control_plane import AWS_OWN, ControlPlaneConfig
 from energon.config.foundation.storage import StorageConfig
+from energon.config.framework.deferred import MaybeOutput, PrincipalArn, deferred_matching
 from energon.config.framework.documents import Document, as_list
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, refuse, warn
-from energon.config.framework.types import (
-    Distinct,
-    MaybeOutput,
-    Number,
-    PrincipalArn,
-    deferred_matching,
-)
+from energon.config.framework.types import Distinct, Number
 
 LOGS_KEY = "cloudwatch_log_group_kms_key_id"
 PREVIOUS = "kms_keys.previous"

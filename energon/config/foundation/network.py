@@ -14,17 +14,10 @@ from energon.config.foundation.new_vpc import (
     SubnetClass,
     VpcOptions,
 )
+from energon.config.framework.deferred import SubnetIds, VpcId
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, refuse
-from energon.config.framework.types import (
-    Choice,
-    Distinct,
-    Ipv4Cidr,
-    SubnetIds,
-    Text,
-    VpcId,
-    matching,
-)
+from energon.config.framework.types import Choice, Distinct, Ipv4Cidr, Text, matching
 
 _OF_ANOTHER_VPC = (
     "vpc_id",

@@ -13,6 +13,7 @@ SubnetClass = Literal["private", "public", "container"]
 NatGateways = Literal["single", "per_zone", "none"]
 
 PRIVATE_RANGES = tuple(map(IPv4Network, ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")))
+SHARED_RANGE = IPv4Network("100.64.0.0/10")
 MOST_ZONES = 3
 
 
@@ -31,7 +32,7 @@ class VpcOptions(Model):
         "10.0.0.0/16", "The VPC's range: a private range from /16 to /20."
     )
     # EC2 lets a VPC add this range whatever its primary range is.
-    pod_cidr: Annotated[Ipv4Cidr, _within(IPv4Network("100.64.0.0/10"))] | None = setting(
+    pod_cidr: Annotated[Ipv4Cidr, _within(SHARED_RANGE)] | None = setting(
         None,
         "A second range for pod subnets, such as `100.64.0.0/16`. Unset: pods share the nodes' "
         "subnets.",

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from energon.config.foundation import quotas
 from energon.config.foundation.tags import Tags
+from energon.config.framework.deferred import PrefixListId, SecurityGroupId
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, refuse
 from energon.config.framework.types import (
@@ -16,8 +17,6 @@ from energon.config.framework.types import (
     Ipv6Cidr,
     Name,
     Number,
-    PrefixListId,
-    SecurityGroupId,
     Text,
     matching,
 )

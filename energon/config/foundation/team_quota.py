@@ -8,24 +8,22 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from energon.config.framework.problems import Problems, refuse
-from energon.config.framework.types import Choice, Text, matching
+from energon.config.framework.types import LABEL_DOMAIN, LABEL_NAME, Choice, Text, matching
 
 _BINARY = {f"{letter}i": Fraction(1024**power) for power, letter in enumerate("KMGTP", 1)}
 _DECIMAL = {unit: Fraction(1000) ** power for power, unit in enumerate(["m", "", *"kMGTP"], -1)}
 _QUANTITY = r"(\d{1,15}(\.\d{1,9})?)([KMGTP]i|[mkMGTP])?"
 _LARGEST = 2**63 - 1
 
-_NAME = r"[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?"
-_DOMAIN = r"[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*"
 # The API server takes any name with a slash, but counts only these.
 _COUNTED = (
     r"(requests\.|limits\.)?(cpu|memory|ephemeral-storage)",
     r"requests\.storage|(requests\.)?hugepages-\d{1,4}[KMG]i",
     r"pods|services|secrets|configmaps|persistentvolumeclaims|replicationcontrollers",
     r"resourcequotas|services\.(loadbalancers|nodeports)",
-    rf"count/{_DOMAIN}|requests\.{_DOMAIN}/{_NAME}",
-    rf"{_DOMAIN}\.storageclass\.storage\.k8s\.io/(requests\.storage|persistentvolumeclaims)",
-    rf"{_DOMAIN}\.deviceclass\.resource\.k8s\.io/devices",
+    rf"count/{LABEL_DOMAIN}|requests\.{LABEL_DOMAIN}/{LABEL_NAME}",
+    rf"{LABEL_DOMAIN}\.storageclass\.storage\.k8s\.io/(requests\.storage|persistentvolumeclaims)",
+    rf"{LABEL_DOMAIN}\.deviceclass\.resource\.k8s\.io/devices",
 )
 
 # With a quota on one of these, the API server refuses a container that does not state it.

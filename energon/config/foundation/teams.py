@@ -15,13 +15,13 @@ from energon.config.foundation.team_quota import (
     container_defaults,
     fraction_problems,
 )
+from energon.config.framework.deferred import PrincipalArn
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, advise, refuse, warn
 from energon.config.framework.types import (
     Choice,
     Distinct,
     KubernetesName,
-    PrincipalArn,
     Text,
     literals,
     matching,

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cache
 from inspect import isfunction
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from pydantic import (
@@ -70,19 +71,21 @@ def setting(default: Any, description: str) -> Any:
 
 
 def rule(method: _Rule) -> _Rule:
-    """Marks a method that yields problems, with keys relative to its object."""
+    """Marks a method or a function that yields problems, with keys relative to its subject."""
     method.is_rule = True  # pyright: ignore[reportFunctionMemberAccess]
     return method
 
 
 @cache
-def _rules_of(kind: type) -> list[Callable[[Any], Problems]]:
-    members = (member for base in reversed(kind.__mro__) for member in vars(base).values())
+def _rules_of(owner: type | ModuleType) -> list[Callable[[Any], Problems]]:
+    places = reversed(owner.__mro__) if isinstance(owner, type) else [owner]
+    members = (member for place in places for member in vars(place).values())
     return [member for member in members if isfunction(member) and hasattr(member, "is_rule")]
 
 
-def run_rules(subject: object) -> Problems:
-    for check in _rules_of(type(subject)):
+def run_rules(subject: object, module: ModuleType | None = None) -> Problems:
+    """Runs the rules of the subject's class, or those of a module."""
+    for check in _rules_of(module or type(subject)):
         try:
             yield from check(subject)
         except Unreadable:
@@ -223,6 +226,10 @@ class Model(BaseModel):
         """Whether the user gave this key, as opposed to leaving its default."""
         return key in self.model_fields_set
 
+    def given_values(self) -> dict[str, Any]:
+        """The keys that the user gave, with their values."""
+        return {key: getattr(self, key) for key in self.model_fields_set}
+
     def problems(self) -> Problems:
         """Everything that is wrong with this model and the models inside it."""
         return self._problems_within(type(self))
@@ -242,6 +249,12 @@ class Model(BaseModel):
         """Refuses `key` if `other` is set too."""
         if all(getattr(self, each) is not None for each in (key, other)):
             yield refuse(key, f"cannot be set together with {other}. Remove one of them.")
+
+    def both_or_neither(self, *keys: str) -> Problems:
+        """Requires each of two keys if the other is set."""
+        for given, other in (keys, keys[::-1]):
+            if self.is_set(given) and not self.is_set(other):
+                yield refuse(other, f"is required when {given} is set.")
 
     def plain_secret(self, key: str) -> Problems:
         """Warns if `key` holds a password that is not stored as a Pulumi secret."""

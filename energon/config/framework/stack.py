@@ -93,7 +93,7 @@ def _wrapped(key: str, value: Any) -> Any:
         return _with_secret_texts(value)
 
     def fields(entry: Model) -> dict[str, Any]:
-        given = {field: getattr(entry, field) for field in entry.model_fields_set}
+        given = entry.given_values()
         return given | {f: _with_secret_texts(given[f]) for f in SECRET_FIELDS[key] if f in given}
 
     return {name: fields(entry) for name, entry in value.items()}

@@ -1,4 +1,4 @@
-"""Value types that several topics share."""
+"""Plain value types that several topics share. deferred.py has those that may be Outputs."""
 
 import ipaddress
 import re
@@ -7,7 +7,6 @@ from enum import Enum
 from functools import lru_cache, partial
 from typing import Annotated, Any, Literal, TypeVar, cast
 
-from pulumi import Output
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -15,14 +14,11 @@ from pydantic import (
     GetCoreSchemaHandler,
     GetJsonSchemaHandler,
     StringConstraints,
-    TypeAdapter,
-    ValidationError,
 )
 from pydantic_core import CoreSchema, core_schema
 
 from energon.config.framework.limits import LONGEST_LINE
-from energon.config.framework.messages import Concealed, HiddenValueError, explain_invalid
-from energon.config.framework.problems import ConfigError
+from energon.config.framework.messages import HiddenValueError
 from energon.config.framework.yaml_scalars import is_rewritten_date
 
 _T = TypeVar("_T")
@@ -106,6 +102,7 @@ def _trimmed(value: Any) -> Any:
 
 Choice = Annotated[_T, _Converted(_trimmed)]
 """Wraps a `Literal`, so that it also accepts an Enum member and text with spaces around it."""
+Switch = Choice[Literal["enabled", "disabled"]]
 
 
 def _not_boolean(value: Any) -> Any:
@@ -188,94 +185,6 @@ Ipv4Cidr = Annotated[Text, _Checked(lru_cache(1024)(partial(_cidr, 4, "10.0.0.0/
 Ipv6Cidr = Annotated[Text, _Checked(lru_cache(1024)(partial(_cidr, 6, "2001:db8::/56")))]
 
 
-@dataclass(frozen=True)
-class Deferred:
-    """Validates a literal at once, and an Output when it resolves."""
-
-    literal: Any
-
-    def __get_pydantic_core_schema__(self, _: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
-        inner = handler.generate_schema(self.literal)
-        return core_schema.with_info_wrap_validator_function(self._validate, inner)
-
-    def _validate(
-        self,
-        value: Any,
-        handler: core_schema.ValidatorFunctionWrapHandler,
-        info: core_schema.ValidationInfo,
-    ) -> Any:
-        if not isinstance(value, Output):
-            return handler(value)
-        key = info.field_name or ""
-        return value.apply(lambda resolved: self._check(key, resolved))
-
-    def _check(self, key: str, resolved: Any) -> Any:
-        # An Output may be a secret, so its value is never shown.
-        value = Concealed(resolved) if isinstance(resolved, str) else resolved
-        try:
-            return TypeAdapter(self.literal).validate_python(value)
-        except ValidationError as error:
-            problems = (explain_invalid(detail).under(key) for detail in error.errors())
-            raise ConfigError(problems) from None
-
-
-MaybeOutput = str | Output[str]
-
-
-def _concealed(value: Any) -> Any:
-    return Concealed(value) if isinstance(value, str | int | float) else value
-
-
-SecretText = Annotated[
-    MaybeOutput, Deferred(Annotated[Text, AfterValidator(Concealed)]), BeforeValidator(_concealed)
-]
-
-
-SecretName = Annotated[
-    Text, matching(r"[\w/+=.@:-]{1,2048}", "must be a Secrets Manager secret's name or ARN")
-]
-
-
-def deferred_matching(pattern: str, expectation: str) -> Deferred:
-    return Deferred(Annotated[Text, matching(pattern, expectation)])
-
-
-def _id(prefix: str) -> Deferred:
-    expectation = f"must be an ID such as {prefix}-0123456789abcdef0"
-    return deferred_matching(rf"{prefix}-[0-9a-f]{{1,17}}", expectation)
-
-
-def arn_of(service: str, kind: str, name: str = r"[\w-]+", example: str = "ID") -> Deferred:
-    """Accepts an ARN that ends in `kind/name`. The refusal's sample ARN ends in `example`."""
-    pattern = rf"arn:aws[a-z-]*:{service}:[a-z0-9-]*:(\d{{12}}|aws):{kind}/{name}"
-    region = "" if service == "iam" else "us-east-1"
-    sample = f"arn:aws:{service}:{region}:123456789012:{kind}/{example}"
-    return deferred_matching(pattern, f"must be an ARN such as {sample}")
-
-
-VpcId = Annotated[MaybeOutput, _id("vpc")]
-SubnetId = Annotated[MaybeOutput, _id("subnet")]
-ImageId = Annotated[MaybeOutput, _id("ami")]
-SecurityGroupId = Annotated[MaybeOutput, _id("sg")]
-PrefixListId = Annotated[MaybeOutput, _id("pl")]
-SubnetIds = Annotated[
-    list[MaybeOutput] | Output[Any],
-    Deferred(Annotated[Distinct[SubnetId], Field(min_length=1, max_length=64)]),
-]
-
-_IAM_NAME = r"([!-~]*/)?[\w+=,.@-]+"
-RoleArn = Annotated[MaybeOutput, arn_of("iam", "role", _IAM_NAME, "name")]
-PolicyArn = Annotated[MaybeOutput, arn_of("iam", "policy", _IAM_NAME, "name")]
-KeyArn = Annotated[MaybeOutput, arn_of("kms", "key", example="ID (not an alias)")]
-PrincipalArn = Annotated[
-    MaybeOutput,
-    deferred_matching(
-        rf"arn:aws[a-z-]*:iam:[a-z0-9-]*:(\d{{12}}|aws):((role|user)/{_IAM_NAME}|root)",
-        "must be an ARN such as arn:aws:iam::123456789012:role/name (a role or user, not an STS "
-        "session)",
-    ),
-]
-
 Name = Annotated[
     Text,
     matching(
@@ -285,10 +194,15 @@ Name = Annotated[
 ]
 """The key of an entry in a map, or an EKS name."""
 
+DNS_LABEL = r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"
+# The two halves of a Kubernetes label's key, before and after its slash.
+LABEL_DOMAIN = r"[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*"
+LABEL_NAME = r"[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?"
+
 KubernetesName = Annotated[
     Text,
     matching(
-        r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?",
+        DNS_LABEL,
         "must be a Kubernetes name: at most 63 lowercase letters, digits and inner hyphens",
     ),
 ]
@@ -298,6 +212,9 @@ ServiceAccountName = Annotated[
         r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?",
         "must be a service account's name: lowercase letters, digits and inner hyphens or dots",
     ),
+]
+SecretName = Annotated[
+    Text, matching(r"[\w/+=.@:-]{1,2048}", "must be a Secrets Manager secret's name or ARN")
 ]
 Duration = Annotated[
     Text, matching(r"(\d{1,6}[hms]){1,3}", "must be a duration such as 30s, 5m or 1h30m")
@@ -312,6 +229,12 @@ ChartVersion = Annotated[
         'must be a full version in quotes and with no "v", such as "1.2.3"',
     ),
 ]
+
+
+def seconds_in(duration: str) -> int:
+    """Turns `1h30m` into 5400. Text with no number, such as `Never`, gives 0."""
+    units = {"h": 3600, "m": 60, "s": 1}
+    return sum(int(count) * units[unit] for count, unit in re.findall(r"(\d{1,12})(\D)", duration))
 
 
 def literals(values: Any) -> list[str]:

@@ -35,11 +35,9 @@ def addon_claims(config: ResolvedConfig, found: Found, name: str) -> Claims:
 
 
 def _vpc_cni(config: ResolvedConfig, found: Found) -> Claims:
-    tags = config.tags | config.standard_tags
-
     def has_our_tags(theirs: Any) -> bool:
         try:
-            return tags.items() <= json.loads(theirs).items()
+            return config.common_tags.items() <= json.loads(theirs).items()
         except (TypeError, ValueError, AttributeError, RecursionError):
             return False
 
@@ -70,7 +68,7 @@ def _coredns(config: ResolvedConfig, found: Found) -> Claims:
 
 
 def _ebs_csi(config: ResolvedConfig, found: Found) -> Claims:
-    for name, value in (config.tags | config.standard_tags).items():
+    for name, value in config.common_tags.items():
         is_standard = name in config.standard_tags
         yield Claim(
             f"controller.extraVolumeTags {name}",

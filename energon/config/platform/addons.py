@@ -5,17 +5,11 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from energon.config.foundation.tags import Tags
+from energon.config.framework.deferred import RoleArn
 from energon.config.framework.documents import Document, value_at
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, advise, refuse, warn
-from energon.config.framework.types import (
-    Choice,
-    Duration,
-    RoleArn,
-    ServiceAccountName,
-    Text,
-    matching,
-)
+from energon.config.framework.types import Choice, Duration, ServiceAccountName, Text, matching
 from energon.config.platform.addon_kinds import ADDON_KINDS, NEEDS_CERT_MANAGER, VPC_CNI
 
 _AddonName = Annotated[
@@ -85,7 +79,7 @@ class Addon(Model):
             yield refuse("most_recent", "has no effect beside addon_version. Remove one of them.")
 
     @rule
-    def _one_role_an_account(self) -> Problems:
+    def _one_role_per_account(self) -> Problems:
         accounts = [each.service_account for each in self.pod_identity_association]
         if len(set(accounts)) < len(accounts):
             yield refuse("pod_identity_association", "names a service account twice. Remove one.")

@@ -10,20 +10,23 @@ from energon.config.foundation.naming import shortened
 from energon.config.foundation.security_groups import Sources
 from energon.config.foundation.teams import TeamConfig
 from energon.config.foundation.versions import numbers
+from energon.config.framework.deferred import (
+    Deferred,
+    MaybeOutput,
+    SecretText,
+    arn_of,
+    deferred_matching,
+)
 from energon.config.framework.documents import Document, value_at
 from energon.config.framework.model import rule, setting
 from energon.config.framework.problems import Problems, advise, refuse
 from energon.config.framework.types import (
+    DNS_LABEL,
     ChartVersion,
     Choice,
-    Deferred,
     KubernetesName,
-    MaybeOutput,
     SecretName,
-    SecretText,
     Text,
-    arn_of,
-    deferred_matching,
     matching,
 )
 from energon.config.platform.argocd_rbac import rbac_problems
@@ -31,9 +34,9 @@ from energon.config.platform.argocd_sign_in import group_problems, value_problem
 from energon.config.platform.gitops.applications import Application
 from energon.config.platform.gitops.repositories import Repository
 
+_DEFAULT_CHART = "10.1.1"
 PORT_FORWARD_HOST = "localhost:8080"
 INGRESS_KEYS = ("argocd_access", "argocd_certificate_arn", "load_balancer_log_bucket")
-_LABEL = r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"
 
 
 def _bare_domain(name: str) -> str:
@@ -44,7 +47,9 @@ _Domain = Annotated[
     Text,
     AfterValidator(_bare_domain),
     Field(max_length=180),
-    matching(rf"{_LABEL}(\.{_LABEL})*", "must be a domain such as example.com, with no scheme"),
+    matching(
+        rf"{DNS_LABEL}(\.{DNS_LABEL})*", "must be a domain such as example.com, with no scheme"
+    ),
 ]
 # Argo CD compares it with Okta's own spelling, which has no slash at the end.
 _IssuerUrl = Annotated[IssuerUrl, AfterValidator(lambda url: url.rstrip("/"))]
@@ -64,7 +69,9 @@ class ArgoCdConfig(GeneralConfig, TeamConfig):
     """Argo CD"""
 
     enable_argocd: bool = setting(True, "Installs Argo CD.")
-    argocd_chart_version: ChartVersion = setting("10.1.1", "The version of Argo CD's Helm chart.")
+    argocd_chart_version: ChartVersion = setting(
+        _DEFAULT_CHART, "The version of Argo CD's Helm chart."
+    )
     domain_name: _Domain | None = setting(
         None,
         "The domain of Argo CD's host, used to find the Route 53 zone and the certificate. Unset: "
@@ -223,7 +230,7 @@ class ArgoCdConfig(GeneralConfig, TeamConfig):
     def _policy_loads_and_applies(self) -> Problems:
         roles = self.argocd_group_roles if self.has_sso else {}
         if self.enable_argocd and (roles or self.argocd_values):
-            is_pinned = self._has_pinned_chart and not self._has_own_image
+            is_pinned = self._has_default_chart and not self._has_own_argocd_image
             yield from rbac_problems(self.argocd_values, roles, is_pinned)
 
     @rule
@@ -234,16 +241,16 @@ class ArgoCdConfig(GeneralConfig, TeamConfig):
 
             values = self.argocd_values
             yield from settings.password_problems(values)
-            if self._has_pinned_chart:
-                yield from settings.setting_problems(values, self._has_own_image, self.has_sso)
+            if self._has_default_chart:
+                yield from settings.setting_problems(
+                    values, self._has_own_argocd_image, self.has_sso
+                )
                 yield from settings.redis_problems(values, self.has_redis_ha)
 
     @property
-    def _has_pinned_chart(self) -> bool:
-        return (
-            self.argocd_chart_version == ArgoCdConfig.model_fields["argocd_chart_version"].default
-        )
+    def _has_default_chart(self) -> bool:
+        return self.argocd_chart_version == _DEFAULT_CHART
 
     @property
-    def _has_own_image(self) -> bool:
+    def _has_own_argocd_image(self) -> bool:
         return bool(value_at(self.argocd_values, "global", "image", "tag"))

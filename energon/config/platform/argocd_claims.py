@@ -4,8 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from energon.config.framework.documents import is_hidden, value_at
-from energon.config.framework.problems import advise, refuse, warn
+from energon.config.framework.problems import advise, warn
+from energon.config.platform.argocd_objects import needed_objects, part_is_on, running_parts
 from energon.config.platform.claims import (
+    ALB,
     Claim,
     Claims,
     Found,
@@ -20,7 +22,6 @@ from energon.config.platform.claims import (
 from energon.config.platform.controllers import ARGO_CD
 from energon.config.resolved import ResolvedConfig
 
-_ALB = "server.ingress.annotations alb.ingress.kubernetes.io/"
 _INGRESS = "argocd_ingress_enabled"
 _OWN_INGRESS = f"Remove it, or set {_INGRESS} to false and write the whole ingress yourself."
 # The switch of each part that has an image of its own, and the path of that image.
@@ -29,16 +30,6 @@ _OPTIONAL_IMAGES = {
     "redis.exporter.enabled": "redis.exporter.image.repository",
     "redis-ha.exporter.enabled": "redis-ha.exporter.image",
     "server.extensions.enabled": "server.extensions.image.repository",
-}
-# The switch of each object that Argo CD cannot start without, with its title and its name.
-_NEEDED = {
-    f"configs.{switch}": (f"the {kind} {name}", name)
-    for switch, kind, name in (
-        ("cm.create", "ConfigMap", "argocd-cm"),
-        ("ssh.create", "ConfigMap", "argocd-ssh-known-hosts-cm"),
-        ("tls.create", "ConfigMap", "argocd-tls-certs-cm"),
-        ("secret.createSecret", "Secret", "argocd-secret"),
-    )
 }
 # The RBAC settings that would undo a team's project: the effect, and which values are harmless.
 _TEAM_RBAC = {
@@ -92,7 +83,7 @@ def argocd_claims(config: ResolvedConfig, found: Found) -> Claims:
             lambda hosts: all(line in str(hosts) for line in lines),
         )
     yield from _teams(config) if config.teams else ()
-    yield from _needed_objects(config, found)
+    yield from needed_objects(config, found)
 
 
 def _teams(config: ResolvedConfig) -> Claims:
@@ -102,59 +93,12 @@ def _teams(config: ResolvedConfig) -> Claims:
         yield Claim(f"configs.rbac {name}", "teams", effect, keeps, shadows=True)
 
 
-def _needed_objects(config: ResolvedConfig, found: Found) -> Claims:
-    """The objects that Argo CD's pods need. On a live cluster, they may already exist."""
-    values, needed = config.argocd_values, dict(_NEEDED)
-    for part in _parts(config):
-        account = value_at(values, part, "serviceAccount", "name")
-        name = account if account and isinstance(account, str) else "ServiceAccount"
-        # With no name, these two use the namespace's default account.
-        if account or part not in ("repoServer", "redisSecretInit"):
-            needed[f"{part}.serviceAccount.create"] = (f"the service account of {part}", name)
-    needed = {p: n for p, n in needed.items() if value_at(values, *steps_of(p)) is False}
-
-    replicated = value_at(values, "redis-ha")
-    if config.has_redis_ha:
-        has_own = value_at(replicated, "existingSecret") not in (None, "argocd-redis")
-        needs_password = not has_own and value_at(replicated, "auth") is not False
-    else:
-        needs_password = value_at(values, "redis", "enabled") in (None, True)
-    # The chart also leaves out the job that makes the password if it is given another Redis.
-    for path, is_skipped in {
-        "redisSecretInit.enabled": value_at(values, "redisSecretInit", "enabled") is False,
-        "externalRedis.host": value_at(values, "externalRedis", "host"),
-    }.items():
-        if needs_password and is_skipped:
-            needed[path] = ("the Secret argocd-redis for the chart's own Redis", "argocd-redis")
-
-    extra = values.get("extraObjects")
-    for path, (title, name) in needed.items():
-        if not (is_hidden(extra) or name in str(extra)):
-            effect = (
-                f"the chart does not create {title}, and Argo CD cannot start without it. "
-                "Remove this value, or add that object to extraObjects."
-            )
-            is_fatal = found.is_new and "{{" not in str(extra)
-            yield Claim(path, "enable_argocd", effect, verdict=refuse if is_fatal else advise)
-
-
-def _is_on(config: ResolvedConfig, part: str, default: bool) -> bool:
-    switch = value_at(config.argocd_values, part, "enabled")
-    return default if switch is None else switch is not False
-
-
-def _parts(config: ResolvedConfig) -> list[str]:
-    optional = {"notifications": True, "redisSecretInit": True, "dex": False, "commitServer": False}
-    parts = ["controller", "server", "repoServer", "applicationSet"]
-    return parts + [part for part, default in optional.items() if _is_on(config, part, default)]
-
-
 def _pods(config: ResolvedConfig) -> Claims:
-    parts = _parts(config)
+    parts = running_parts(config)
     for part in parts:
         image = "initImage" if part == "dex" else "image"
         yield from mirrored(config, f"{part}.{image}.repository", shadows=True)
-    parts += ["redis"] * (_is_on(config, "redis", True) and not config.has_redis_ha)
+    parts += ["redis"] * (part_is_on(config, "redis", True) and not config.has_redis_ha)
     # A part's own value replaces the global one. The redis-ha chart reads no global value.
     for part in ["global", *["redis-ha"] * config.has_redis_ha, *parts]:
         shadows = part in parts
@@ -191,16 +135,16 @@ def _ingress(config: ResolvedConfig) -> Claims:
         "server.ingress.enabled": True,
         "server.ingress.controller": "aws",
         "server.ingress.ingressClassName": "alb",
-        f"{_ALB}scheme": "internal",
-        f"{_ALB}target-type": "ip",
+        f"{ALB}scheme": "internal",
+        f"{ALB}target-type": "ip",
     }.items():
         yield Claim(path, _INGRESS, effect, equal_to(ours))
     effect = f"the load balancer may not be in the cluster's private subnets. {_OWN_INGRESS}"
-    yield Claim(f"{_ALB}subnets", _INGRESS, effect)
+    yield Claim(f"{ALB}subnets", _INGRESS, effect)
 
     # The load balancer and the server must agree on TLS. Changing both is no clash.
     # With `fips`, both use TLS, and fips_claims.py has their claims.
-    protocol = value_at(values, *steps_of(f"{_ALB}backend-protocol"))
+    protocol = value_at(values, *steps_of(f"{ALB}backend-protocol"))
     insecure = value_at(values, "configs", "params", "server.insecure")
     if not (config.fips or (equal_to("HTTPS")(protocol) and equal_to(False)(insecure))):
         effect = (
@@ -221,7 +165,7 @@ def _ingress(config: ResolvedConfig) -> Claims:
         has_params = value_at(values, "configs", "params", "create") is not False
         is_http = is_plain and has_params and (insecure is None or equal_to(True)(insecure))
         yield Claim(
-            f"{_ALB}backend-protocol",
+            f"{ALB}backend-protocol",
             _INGRESS,
             effect,
             equal_to("HTTP"),
@@ -232,20 +176,20 @@ def _ingress(config: ResolvedConfig) -> Claims:
         yield Claim(path, _INGRESS, effect, equal_to(True), is_fatal=lambda _: is_plain)
 
     effect = "its sources no longer decide who reaches Argo CD. List the sources in argocd_access."
-    yield Claim(f"{_ALB}security-groups", "argocd_access", effect)
+    yield Claim(f"{ALB}security-groups", "argocd_access", effect)
     effect = "the controller ignores it in favour of that security group. List the ranges there."
     for name in ("inbound-cidrs", "security-group-prefix-lists"):
-        yield Claim(f"{_ALB}{name}", "argocd_access", effect, shadows=True)
+        yield Claim(f"{ALB}{name}", "argocd_access", effect, shadows=True)
     effect = "nothing listens on 443, the only port that the security group opens. Keep HTTPS 443."
     yield Claim(
-        f"{_ALB}listen-ports", "argocd_access", effect, lambda v: '"HTTPS":443}' in _packed(v)
+        f"{ALB}listen-ports", "argocd_access", effect, lambda v: '"HTTPS":443}' in _packed(v)
     )
     effect = "the security groups block the load balancer's calls to Argo CD. Remove it."
     yield Claim("server.containerPorts.server", _INGRESS, effect, equal_to(8080), shadows=True)
 
     arn = config.argocd_certificate_arn
     yield Claim(
-        f"{_ALB}certificate-arn",
+        f"{ALB}certificate-arn",
         "argocd_certificate_arn" if arn is not None else "domain_name",
         "the certificate that Energon checked is not served. Give yours in "
         "argocd_certificate_arn, and to serve several, list that one here too.",
@@ -254,12 +198,12 @@ def _ingress(config: ResolvedConfig) -> Claims:
     if config.ip_family == "ipv6":
         effect = "the load balancer cannot reach the pods' IPv6 addresses. Remove it."
         yield Claim(
-            f"{_ALB}ip-address-type", "ip_family", effect, lambda v: "dualstack" in _packed(v)
+            f"{ALB}ip-address-type", "ip_family", effect, lambda v: "dualstack" in _packed(v)
         )
     if bucket := config.load_balancer_log_bucket:
         needed = ["access_logs.s3.enabled=true", f"access_logs.s3.bucket={bucket}"]
         yield Claim(
-            f"{_ALB}load-balancer-attributes",
+            f"{ALB}load-balancer-attributes",
             "load_balancer_log_bucket",
             f"no access logs reach {bucket}. Add {','.join(needed)} to it.",
             lambda attributes: set(needed) <= set(_packed(attributes).split(",")),

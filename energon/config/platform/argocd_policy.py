@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from energon.config.framework.problems import Problem, Problems, advise, listed, refuse, warn
+from energon.white_space import SPACE
 
 BUILT_IN = ("role:admin", "role:readonly", "admin")
 
@@ -36,11 +37,8 @@ _PLAIN_NAMES = ("accounts", "extensions", "projects")
 _NAMELESS = ("certificates", "gpgkeys")
 _FORMS = {"p": "p, SUBJECT, RESOURCE, ACTION, OBJECT, EFFECT", "g": "g, SUBJECT, ROLE"}
 
-# Go's white space and CSV. Python's `csv` accepts stray quotes, and skips no tab before a field.
-_SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
-    map(chr, range(0x2000, 0x200B))
-)
-_FIELD = rf'[{_SPACE}]*+(?:"((?:[^"]|"")*+)"|([^",]*+))(,|\Z)'
+# A field of Go's CSV. Python's `csv` accepts stray quotes, and skips no tab before a field.
+_FIELD = rf'[{SPACE}]*+(?:"((?:[^"]|"")*+)"|([^",]*+))(,|\Z)'
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ class Line:
 
 def read(key: str, text: str) -> Iterator[Line]:
     for number, raw in enumerate(text.split("\n"), 1):
-        if (line := raw.strip(_SPACE)) and not line.startswith("#"):
+        if (line := raw.strip(SPACE)) and not line.startswith("#"):
             yield Line(key, number, _fields(line))
 
 
@@ -123,7 +121,7 @@ class Policy:
                 f"has a rule {line.where}with an empty subject, which Argo CD applies to every "
                 "user. Name a user, group or role, or use policy.default.",
             )
-        if any(field != field.rstrip(_SPACE) for field in line.fields):
+        if any(field != field.rstrip(SPACE) for field in line.fields):
             return _idle(line, "Argo CD keeps a space before a comma as part of the field.")
         if subject == "*":
             return _idle(line, "A subject cannot be a pattern. For all users, use policy.default.")

@@ -14,7 +14,10 @@ from energon.config.framework.problems import Problem, Problems, advise, refuse,
 from energon.config.platform.controllers import Controller
 from energon.config.resolved import ResolvedConfig
 
-_ROLE = "serviceAccount.annotations eks.amazonaws.com/role-arn"
+ALB = "server.ingress.annotations alb.ingress.kubernetes.io/"
+"""Starts the path of each annotation that configures Argo CD's load balancer."""
+ROLE_ANNOTATION = "annotations eks.amazonaws.com/role-arn"
+_ROLE = f"serviceAccount.{ROLE_ANNOTATION}"
 
 Verdict = Callable[[str, str], Problem]
 
@@ -139,8 +142,8 @@ def tolerations(
     ours = [taint for group in tainted for taint in group.taints] or auto
     places = [group.taints for group in config.node_groups if not group.is_windows]
     places += [auto if name == "system" else [] for name in config.auto_mode_pools]
-    if has_pools and config.has_karpenter:
-        places += [list(pool.taints.values()) for pool in config.karpenter_node_pools.values()]
+    if has_pools:
+        places += [list(pool.settings.taints.values()) for pool in config.pools]
     has_others = config.may_run_on_fargate(namespace) or config.remote_network_config
 
     def is_fatal(value: Any) -> bool:

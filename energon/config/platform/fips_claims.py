@@ -5,12 +5,20 @@ from typing import Any
 from energon.config.framework.documents import value_at
 from energon.config.framework.problems import advise, warn
 from energon.config.platform import addon_kinds as kinds
-from energon.config.platform.claims import Claim, Claims, equal_to, items, steps_of, text, variable
+from energon.config.platform.claims import (
+    ALB,
+    Claim,
+    Claims,
+    equal_to,
+    items,
+    steps_of,
+    text,
+    variable,
+)
 from energon.config.platform.controllers import ARGO_CD, KARPENTER, LOAD_BALANCER_CONTROLLER
 from energon.config.platform.installables import FIPS_VARIABLE, Fips, Installable
 from energon.config.resolved import ResolvedConfig
 
-_ALB = "server.ingress.annotations alb.ingress.kubernetes.io/"
 _ORDINARY = "its pods call AWS's ordinary endpoints."
 _NOT_A_FIPS_POLICY = "load balancers get a TLS policy that is not a FIPS one. Name a FIPS policy."
 
@@ -47,8 +55,8 @@ def _is_fips_policy(name: Any) -> bool:
 
 
 def _argocd(config: ResolvedConfig) -> Claims:
-    yield Claim(f"{_ALB}ssl-policy", "fips", _NOT_A_FIPS_POLICY, _is_fips_policy)
-    protocol, insecure = f"{_ALB}backend-protocol", "configs.params server.insecure"
+    yield Claim(f"{ALB}ssl-policy", "fips", _NOT_A_FIPS_POLICY, _is_fips_policy)
+    protocol, insecure = f"{ALB}backend-protocol", "configs.params server.insecure"
     sends_plain, serves_plain = (
         equal_to(plain)(value_at(config.argocd_values, *steps_of(path)))
         for path, plain in ((protocol, "HTTP"), (insecure, True))
@@ -58,7 +66,7 @@ def _argocd(config: ResolvedConfig) -> Claims:
     is_broken = sends_plain != serves_plain
     yield Claim(protocol, "fips", effect, equal_to("HTTPS"), is_fatal=lambda _: is_broken)
     yield Claim(insecure, "fips", effect, equal_to(False), is_fatal=lambda _: is_broken)
-    yield Claim(f"{_ALB}healthcheck-protocol", "fips", effect, equal_to("HTTPS"))
+    yield Claim(f"{ALB}healthcheck-protocol", "fips", effect, equal_to("HTTPS"))
     yield Claim(
         "server.extraArgs",
         "fips",

@@ -16,10 +16,11 @@ from energon.config.foundation.access import principal_identity
 from energon.config.foundation.roles import rights_beside_own_role
 from energon.config.foundation.tags import Tags
 from energon.config.foundation.versions import numbers, oldest_karpenter
+from energon.config.framework.deferred import KeyArn, RoleArn
 from energon.config.framework.documents import Document
 from energon.config.framework.model import rule, setting
 from energon.config.framework.problems import Problems, refuse
-from energon.config.framework.types import ChartVersion, KeyArn, KubernetesName, Number, RoleArn
+from energon.config.framework.types import ChartVersion, KubernetesName, Number
 from energon.config.platform.karpenter_pools import NamedPool, NodePool
 
 NODE_ROLE = "karpenter_node_iam_role_arn"
@@ -114,10 +115,10 @@ class KarpenterConfig(NodeGroupConfig):
 
     @rule
     def _pools_have_images(self) -> Problems:
-        for name, pool in self.karpenter_node_pools.items() if self.has_karpenter else ():
-            key = f"karpenter_node_pools.{name}.ami_type"
-            yield from self.image_problems(key, pool.ami_type, pool.ami_id, self.eks_version)
-            if is_windows(pool.ami_type):
+        for pool in self.pools:
+            key, own = pool.key("ami_type"), pool.settings
+            yield from self.image_problems(key, own.ami_type, own.ami_id, self.eks_version)
+            if is_windows(own.ami_type):
                 yield refuse(key, "is Windows, and pools run only Linux. Use a node group.")
 
     @rule
@@ -149,7 +150,7 @@ class KarpenterConfig(NodeGroupConfig):
                 yield refuse(f"{key}.{name}", message)
 
     @rule
-    def _policies_go_on_our_node_role(self) -> Problems:
+    def _policies_go_on_our_pool_role(self) -> Problems:
         yield from rights_beside_own_role(
             self, NODE_ROLE, "karpenter_node_iam_role_additional_policies"
         )

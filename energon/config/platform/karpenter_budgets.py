@@ -8,6 +8,7 @@ from operator import or_
 from typing import Any
 
 from energon.config.framework.problems import Problems, advise, warn
+from energon.config.framework.types import seconds_in
 
 _SHORTHANDS = {
     "@yearly": "0 0 1 1 *",
@@ -26,7 +27,8 @@ _FIELDS = (
     ("day of the week", 0, 6, "sun mon tue wed thu fri sat"),
 )
 _STAR = -1
-# A set of minutes is a number with a bit for each. The first year only opens earlier windows.
+# Schedules are compared over five years, as integers with one bit for each minute. The first year
+# is left out of the result, and only starts the windows that are still open when the second begins.
 _FIRST_DAY, _DAYS, _LEAD = date(2028, 1, 1), 5 * 366, 366 * 1440
 
 
@@ -58,13 +60,6 @@ def _fields(schedule: str) -> list[set[int]]:
 def parsable(schedule: str) -> str:
     _fields(schedule)
     return schedule
-
-
-def _minutes(span: str) -> int:
-    units = {"h": 3600, "m": 60, "s": 1}
-    return (
-        sum(int(count) * units[unit] for count, unit in re.findall(r"(\d{1,12})(\D)", span)) // 60
-    )
 
 
 def _widened(times: int, length: int) -> int:
@@ -100,7 +95,9 @@ def budget_problems(disruption: Any, reasons: Sequence[str]) -> Problems:
         if budget.schedule and budget.duration:
             if not (starts := _starts(budget.schedule)):
                 yield warn(key, "names no real date, so Karpenter always applies it. Correct it.")
-            elif (on := _widened(starts, _minutes(budget.duration)) >> _LEAD & always) == always:
+            elif (
+                on := _widened(starts, seconds_in(budget.duration) // 60) >> _LEAD & always
+            ) == always:
                 yield warn(
                     key,
                     "starts again before its duration ends, so it always applies. It limits how "
@@ -120,7 +117,7 @@ def budget_problems(disruption: Any, reasons: Sequence[str]) -> Problems:
         # A freeze is longer than a node's life if the free minutes, so widened, leave a gap.
         free = always ^ freeze
         first = (free & -free).bit_length()
-        covered = _widened(free, _minutes(disruption.expire_after) + 1) & always
+        covered = _widened(free, seconds_in(disruption.expire_after) // 60 + 1) & always
         if free and covered >> first != always >> first:
             fix = "Make it longer, or set it to Never."
             yield warn("expire_after", f"is shorter than a freeze, and {effect} {fix}")

@@ -26,7 +26,7 @@ def load_balancer_claims(config: ResolvedConfig, found: Found) -> Claims:
     yield from _features(found)
     if config.has_argocd_ingress:
         yield from _argocd_ingress()
-    for tag, value in (config.tags | config.standard_tags).items():
+    for tag, value in config.common_tags.items():
         if survives_plain_yaml(tag, value):
             effect = "load balancers do not get that tag as it is. Put your tags in tags."
             yield Claim(f"defaultTags {tag}", "tags", effect, equal_to(value))

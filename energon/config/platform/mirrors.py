@@ -5,16 +5,10 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter
 
+from energon.config.framework.deferred import MaybeOutput, SecretText, deferred_matching
 from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, listed, refuse
-from energon.config.framework.types import (
-    MaybeOutput,
-    SecretText,
-    Text,
-    deferred_matching,
-    matching,
-    without_credentials,
-)
+from energon.config.framework.types import Text, matching, without_credentials
 from energon.config.platform.gitops.urls import ChartName, ChartRepository, no_last_slash
 
 
@@ -65,10 +59,7 @@ class MirrorConfig(Model):
 
     @rule
     def _login_is_whole(self) -> Problems:
-        keys = ("chart_repository_username", "chart_repository_password")
-        for given, other in (keys, keys[::-1]):
-            if self.is_set(given) and not self.is_set(other):
-                yield refuse(other, f"is required when {given} is set.")
+        yield from self.both_or_neither("chart_repository_username", "chart_repository_password")
 
     @rule
     def _password_is_stored_as_a_secret(self) -> Problems:

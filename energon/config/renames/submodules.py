@@ -23,9 +23,7 @@ FARGATE_PROFILE = {
     "iam_role_tags": reasons.SHARED_TAGS,
     "iam_role_attach_cni_policy": NotNeeded("The role gets what Fargate needs to run pods."),
     "timeouts": reasons.TIMEOUTS,
-    "create_iam_role_policy iam_role_policy_statements": Unsupported(
-        "Make a managed policy, and attach it with iam_role_additional_policies."
-    ),
+    "create_iam_role_policy iam_role_policy_statements": reasons.OWN_POLICY,
 }
 
 CAPABILITY = {

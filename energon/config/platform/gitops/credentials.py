@@ -5,9 +5,10 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator
 
+from energon.config.framework.deferred import Deferred, MaybeOutput
 from energon.config.framework.documents import STAND_IN
 from energon.config.framework.messages import Concealed, HiddenValueError
-from energon.config.framework.types import Deferred, MaybeOutput, Script, Text
+from energon.config.framework.types import Script, Text
 
 IN_PLAIN_TEXT = (
     "is in plain text. Set it with `pulumi config set --secret --path`, or store it in Secrets "

@@ -7,13 +7,11 @@ from energon.config.framework.problems import Problems, advise, listed, refuse, 
 from energon.config.framework.spelling import meant_by
 from energon.config.framework.walk import texts_in
 from energon.config.platform import addon_kinds as kinds
-from energon.config.platform.claims import Claim, Claims, equal_to
+from energon.config.platform.claims import ROLE_ANNOTATION, Claim, Claims, equal_to
 from energon.config.platform.controllers import ARGO_CD, CONTROLLERS, Controller
 from energon.config.platform.gitops.releases import role_of
 from energon.config.platform.gitops.value_paths import FOR_CERTIFICATES
 from energon.config.resolved import ResolvedConfig
-
-_ROLE_ANNOTATION = "annotations eks.amazonaws.com/role-arn"
 
 
 def release_problems(config: ResolvedConfig) -> Problems:
@@ -52,8 +50,7 @@ def _place_problems(config: ResolvedConfig, row: Controller) -> Problems:
             "is also installed as an EKS add-on, and the two may claim the same objects. Remove "
             f"the release, or set addons.{row.chart}.enabled to false.",
         )
-    has_nodes = config.runs_daemons or config.remote_network_config
-    if not (has_nodes or config.may_run_on_fargate(namespace)):
+    if not config.can_run_pods_in(namespace):
         yield warn(
             "namespace",
             f"is {namespace}, which no Fargate profile selects, and the cluster has no nodes. Its "
@@ -77,8 +74,7 @@ def _value_problems(config: ResolvedConfig, row: Controller) -> Problems:
         )
     places = [group.repels_pods for group in config.node_groups if not group.is_windows]
     places += [pool == "system" for pool in config.auto_mode_pools]
-    pools = config.karpenter_node_pools.values() if config.has_karpenter else ()
-    places += [bool(pool.taints) for pool in pools]
+    places += [bool(pool.settings.taints) for pool in config.pools]
     is_repelled = places and all(places) and not config.may_run_on_fargate(row.namespace)
     if is_repelled and "tolerations" not in str(values):
         yield advise(
@@ -133,12 +129,12 @@ def release_claims(config: ResolvedConfig, name: str) -> Claims:
     yield Claim(f"{path}.name", key, effect, equal_to(role.service_account))
     if config.needs_irsa(*role.account):
         effect = "the pods do not get that role. Remove it."
-        yield Claim(f"{path}.{_ROLE_ANNOTATION}", key, effect)
+        yield Claim(f"{path}.{ROLE_ANNOTATION}", key, effect)
         effect = "you must create the service account and annotate it with the role's ARN."
         yield Claim(f"{path}.create", key, effect, bool, advise)
     else:
         effect = "the pods have two roles, and use only one of them. Remove it."
-        yield Claim(f"{path}.{_ROLE_ANNOTATION}", key, effect, shadows=True)
+        yield Claim(f"{path}.{ROLE_ANNOTATION}", key, effect, shadows=True)
 
 
 def mirror_problems(config: ResolvedConfig) -> Problems:
