@@ -7,6 +7,7 @@ import os
 from functools import cache
 from pathlib import Path
 
+import pulumi
 import pytest
 import yaml
 
@@ -44,6 +45,8 @@ BARE = dict.fromkeys(
     ),
     False,
 )
+SMALL = BARE | {"domain_name": None}
+"""Like `BARE`, and has no warning of its own."""
 
 AMI = "ami-0123456789abcdef0"
 DEPLOYER = "arn:aws:iam::123456789012:role/deployer"
@@ -54,6 +57,16 @@ KEY_ARNS = [
 """Two keys of the sample account, and a key of another account."""
 OURS = {"name": "demo-dev", "tags": {"energon:stack": "energon/dev"}}
 """The stack's own cluster, for an account in which it is live."""
+
+
+class OwnMocks(pulumi.runtime.Mocks):
+    """As users write them: every resource gets an ARN, and an unknown call is a mistake."""
+
+    def new_resource(self, args):
+        return args.name, {**args.inputs, "arn": "arn:aws:mock"}
+
+    def call(self, args):
+        raise NotImplementedError(args.token)
 
 
 def attempt(account=None, deployed=None, **keys):

@@ -36,7 +36,7 @@ from energon.lookups.foundation.keys import find_keys
 from energon.lookups.foundation.live import LiveCluster, find_live_cluster
 from energon.lookups.foundation.names import check_leftovers, check_names, check_production
 from energon.lookups.foundation.network import Network, zones_of
-from energon.lookups.foundation.new_vpc import plan_network
+from energon.lookups.foundation.new_vpc import check_new_endpoints, plan_network
 from energon.lookups.foundation.pod_network import pod_network_of, uncovered_zones
 from energon.lookups.foundation.public_endpoint import check_public_endpoint, fetch_gateways_early
 from energon.lookups.foundation.ranges import ipv6_problems, overlap_problems
@@ -121,6 +121,7 @@ async def _facts(session: Session, config: ClusterConfig, marker: StateMarker) -
         check_karpenter_keys(session, config),
         check_provider(session, config),
         fetch_gateways_early(session, config),
+        check_new_endpoints(session, config, network),
         check_references(session, config, live, network),
         check_transition(session, config, live, network),
         check_names(session, config, live),

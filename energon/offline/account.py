@@ -5,7 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
 
+from energon.config.foundation.general import KubernetesVersion
 from energon.config.framework.documents import as_list
+from energon.config.framework.types import matching
 from energon.policies.document import allow, policy
 
 _PARTITIONS = {
@@ -46,6 +48,7 @@ def _ipv4_address(text: str) -> str:
 
 _Address = Annotated[str, AfterValidator(_ipv4_address)]
 _Range = Annotated[str, AfterValidator(_ipv4_range)]
+_Caller = Annotated[str, matching("(role|user)/.+|root", "must be role/NAME or user/NAME")]
 
 
 class _Record(BaseModel):
@@ -110,7 +113,7 @@ class Image(_Record):
 
 class HostedZone(_Record):
     id: str
-    name: str
+    name: Annotated[str, AfterValidator(lambda name: name.removesuffix("."))]
     private: bool = True
 
 
@@ -177,7 +180,7 @@ class Insight(_Record):
     name: str
     status: Literal["PASSING", "WARNING", "ERROR", "UNKNOWN"] = "ERROR"
     category: Literal["UPGRADE_READINESS", "ROLLBACK_READINESS"] = "UPGRADE_READINESS"
-    kubernetes_version: Annotated[str, Field(pattern=r"^1\.\d+$")] | None = None
+    kubernetes_version: KubernetesVersion | None = None
     reason: str = ""
     recommendation: str = ""
 
@@ -186,7 +189,7 @@ class Cluster(_Record):
     """An EKS cluster that is there before the stack runs."""
 
     name: str
-    version: str = "1.36"
+    version: KubernetesVersion = "1.36"
     tags: dict[str, str] = {}
     node_groups: list[str] = []
     """The keys of its managed groups, each with one node. Only `energon plan` sees them."""
@@ -198,7 +201,7 @@ class Cluster(_Record):
 class Account(_Record):
     id: str = "123456789012"
     region: str = "us-east-1"
-    caller: str = "role/deployer"
+    caller: _Caller = "role/deployer"
     """Who runs Pulumi: `role/<path and name>` or `user/<path and name>`."""
     vpcs: list[Vpc] = []
     images: list[Image] = []

@@ -1,12 +1,14 @@
 """What AWS offers every account. IDs and version numbers are stand-ins in AWS's own shapes."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cache
 
 from energon.config.compute.ami_types import AMI_TYPES, AmiType
 from energon.config.foundation.versions import LAST_AL2_VERSION, RELEASES, numbers
+from energon.lookups.foundation.network import ZONES_WITHOUT_EKS
 from energon.offline.account import Certificate, Image
 
 ADDONS_THAT_RUN_WITHOUT_NODES = frozenset(
@@ -141,11 +143,13 @@ def certificate_pem(certificate: Certificate) -> str:
 
 
 def zone_id(zone: str) -> str:
-    """Turns `us-east-1a` into `use1-az1`. It skips az3, where some regions have no EKS."""
-    *words, last = zone.split("-")
-    number = "abcdefghijklmnopqrstuvwxyz".index(last[-1]) + 1
-    initials = "".join(word[0] for word in words[1:])
-    return f"{words[0]}{initials}{last[:-1]}-az{number + (number > 2)}"
+    """Turns `us-east-1a` into `use1-az1`, and skips the IDs of the zones that have no EKS."""
+    if not (parts := re.fullmatch(r"([a-z]+)-([a-z-]+)-(\d[\w-]*)([a-z])", zone)):
+        return ""
+    area, words, number, letter = parts.groups()
+    region = area + "".join(word[:1] for word in words.split("-")) + number
+    ids = (f"{region}-az{n}" for n in range(1, 28))
+    return [each for each in ids if each not in ZONES_WITHOUT_EKS][ord(letter) - ord("a")]
 
 
 def secret_name(name_or_arn: str) -> str:

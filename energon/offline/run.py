@@ -3,6 +3,7 @@
 import asyncio
 import contextvars
 import logging
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -13,7 +14,7 @@ from pulumi.runtime.mocks import MockEngine
 from pulumi.runtime.settings import set_root_resource
 
 from energon.cluster import EnergonCluster
-from energon.config.framework.problems import ConfigError
+from energon.config.framework.problems import ConfigError, refuse
 from energon.offline.account import Account
 from energon.offline.graph import Plan
 from energon.offline.monitor import Monitor
@@ -22,6 +23,7 @@ from energon.offline.stack_file import StackSettings
 Program = Callable[[], Any]
 
 _SILENT = logging.Logger("energon.offline", logging.CRITICAL)
+_REGION = re.compile(r"[a-z]+(-[a-z]+)+-\d+")
 
 
 def plan_program(
@@ -32,6 +34,9 @@ def plan_program(
 ) -> Plan:
     """A refusal is in the plan's `errors`. The default account holds what the config needs."""
     region = stack.values.get("aws:region") or (account or Account()).region
+    if not (_REGION.fullmatch(region) or "aws:region" in stack.secret_keys):
+        key = "aws:region" if stack.values.get("aws:region") else "region"
+        return Plan(errors=[refuse(key, "must be an AWS region, such as us-east-1.")])
     monitor = Monitor(stack.project, stack.name, region, account, deployed or Plan())
     if account is None and not stack.values.get("aws:region"):
         monitor.assumed_region = region

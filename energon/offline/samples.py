@@ -27,7 +27,7 @@ from energon.offline.sample_pools import pool_reservations
 from energon.offline.stack_file import read_yaml_file
 from energon.offline.stand_ins import New, place_of
 from energon.policies.document import Place
-from energon.resource_types import KMS_KEY, PART_PREFIX, SUBNET, VPC
+from energon.resource_types import KMS_KEY, PART_PREFIX, SECRET, SUBNET, UNKNOWN, VPC
 
 _OWN_IAM_ARN = re.compile(
     r"arn:[\w-]+:iam::(?P<account>\d{12}):(?P<resource>(role|user|policy)/.+)"
@@ -160,7 +160,7 @@ def with_created(account: Account, new: New, new_id: str) -> Account:
         keys = [*account.kms_keys, created_key(new, new_id)]
         return account.model_copy(update={"kms_keys": keys})
     inputs = new.inputs
-    # Not validated, because a range may be unknown or secret.
+    # Not validated, because an input may be unknown or secret.
     if new.token == VPC:
         block = inputs.get("cidrBlock", "10.42.0.0/16")
         vpcs = [
@@ -169,7 +169,8 @@ def with_created(account: Account, new: New, new_id: str) -> Account:
         ]
     elif new.token == SUBNET:
         zone = inputs.get("availabilityZone", f"{new.place.region}a")
-        block = inputs.get("cidrBlock", "10.42.0.0/20")
+        block = inputs.get("cidrBlock")
+        block = "10.42.0.0/20" if block in (None, SECRET, UNKNOWN) else block
         subnet = Subnet.model_construct(
             id=new_id, zone=zone, zone_id=catalog.zone_id(zone), cidr_block=block
         )

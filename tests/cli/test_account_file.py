@@ -20,6 +20,8 @@ VPC = {"id": "vpc-1", "cidr_blocks": ["10.0.0.0/16"]}
         ({"vpcs": [VPC | {"subnets": [SUBNET | {"cidr_block": "x"}]}]}, "subnets.0.cidr_block: "),
         ({"images": [{"id": "ami-1", "name": "a", "volumes": {}}]}, "a.yaml.images.0.volumes: "),
         ({"certificates": [{"arn": "x", "domain": "a"}]}, "a.yaml.certificates.0.arn: "),
+        ({"caller": "arn:aws:iam::123456789012:role/ci"}, "a.yaml.caller: .* role/NAME"),
+        ({"clusters": [{"name": "a", "version": "v1.35"}]}, "a.yaml.clusters.0.version: "),
     ],
 )
 def test_a_mistake_is_refused_by_its_field(tmp_path, fields, said):

@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from energon.config.platform.addon_kinds import EBS_CSI, OBSERVABILITY, POD_IDENTITY_AGENT, VPC_CNI
-from tests.helpers import AMI, BARE, account, by_key, chart_values, planned, refused
+from tests.helpers import AMI, BARE, account, by_key, chart_values, inputs_by_name, planned, refused
 
 SWITCH = "enable_eks_pod_identities"
 REPORTS = {"namespace": "reports", "service_account": "reports"}
@@ -54,10 +54,6 @@ def pod_roles(plan):
     return {r.urn: r for r in roles if "account" in r.inputs["assumeRolePolicy"]}
 
 
-def declared(plan):
-    return {resource.urn: resource.inputs for resource in plan.resources}
-
-
 def irsa_role(addon):
     return addon.inputs.get("serviceAccountRoleArn")
 
@@ -102,7 +98,7 @@ def test_an_edit_takes_nothing_from_running_pods_and_settles_at_once(before, aft
             assert now.inputs["podIdentityAssociations"]
         if irsa_role(addon):
             assert irsa_role(now) or "serviceAccountRoleArn" in now.ignore_changes
-    assert declared(edited(plan, after)) == declared(plan)
+    assert inputs_by_name(edited(plan, after)) == inputs_by_name(plan)
 
 
 def test_turning_pod_identity_off_prepares_every_role_and_gives_the_steps():
@@ -188,7 +184,7 @@ def test_a_renamed_workloads_old_key_can_name_a_new_workload():
     arns = plan.outputs["service_account_role_arns"]
     assert arns["pods-renamed"] == new({}).outputs["service_account_role_arns"]["pods-reports"]
     assert arns["pods-reports"] != arns["pods-renamed"]
-    assert declared(edited(plan, keys)) == declared(plan)
+    assert inputs_by_name(edited(plan, keys)) == inputs_by_name(plan)
 
 
 @pytest.mark.parametrize(("running", "is_a_leap"), [("v1.20.0", True), ("v1.21.0", False)])

@@ -5,7 +5,19 @@ import json
 import pytest
 
 from energon.lookups.compute.sizes import LiveSize, size_of
-from tests.helpers import AMI, BARE, DEPLOYER, OURS, account, by_key, config, planned, refused
+from tests.helpers import (
+    AMI,
+    BARE,
+    DEPLOYER,
+    OURS,
+    account,
+    by_key,
+    config,
+    inputs_by_name,
+    planned,
+    refused,
+    stored_choices,
+)
 
 CHOICES = "/energon/demo-dev/choices"
 GOLD = {"gold_image_date": "2026-11"}
@@ -13,14 +25,7 @@ GOLD = {"gold_image_date": "2026-11"}
 
 def after(first, before, **changes):
     """The account once a plan has been deployed, and something else has changed."""
-    record = {CHOICES: first.one("Parameter", "choices").inputs["insecureValue"]}
-    return type(before)(
-        **before.model_dump() | {"parameters": record, "clusters": [OURS]} | changes
-    )
-
-
-def inputs(plan):
-    return {resource.urn: resource.inputs for resource in plan.resources}
+    return without_its_record(before, **stored_choices(first) | changes)
 
 
 def test_a_newer_gold_image_is_a_warning_until_it_is_asked_for():
@@ -30,7 +35,7 @@ def test_a_newer_gold_image_is_a_warning_until_it_is_asked_for():
     later = after(first, before, images=[old, new])
 
     second = planned(later, **GOLD)
-    assert inputs(second) == inputs(first)
+    assert inputs_by_name(second) == inputs_by_name(first)
     assert "is newer" in by_key(second.warnings)["image_revision"]
 
     taken = planned(later, **GOLD, image_revision="2026-12-01")
@@ -51,7 +56,7 @@ def test_a_newer_stock_image_changes_no_release_version():
     later.parameters.update(
         {f"{path}/image_id": image["id"], f"{path}/release_version": "1.36.9-1"}
     )
-    assert inputs(planned(later, **BARE)) == inputs(first)
+    assert inputs_by_name(planned(later, **BARE)) == inputs_by_name(first)
     assert (
         planned(later, **BARE, image_revision="2").one("NodeGroup").inputs["releaseVersion"]
         == "1.36.9-1"
@@ -63,7 +68,7 @@ def test_a_subnet_that_starts_to_match_is_a_warning():
     first, vpc = planned(before), before.vpcs[0].model_dump()
     more = vpc["subnets"][0] | {"id": "subnet-0fffffffffffffff1"}
     second = planned(after(first, before, vpcs=[vpc | {"subnets": [*vpc["subnets"], more]}]))
-    assert inputs(second) == inputs(first)
+    assert inputs_by_name(second) == inputs_by_name(first)
     assert more["id"] in by_key(second.warnings)["subnet_lookup_overrides.private"]
 
 
@@ -173,7 +178,7 @@ def test_lost_choices_are_read_off_the_cluster(zones):
         buckets=[bucket.inputs["bucket"] for bucket in first.all("Bucket")],
     )
     second = planned(later, first, **keys)
-    assert inputs(second) == inputs(first)
+    assert inputs_by_name(second) == inputs_by_name(first)
     assert "has lost the SSM parameter" in by_key(second.warnings)["cluster_custom_name"]
     assert "an earlier cluster left" in refused(later, **keys)["cluster_custom_name"]
     assert "was /," in refused(later, first, **keys, iam_role_path="/moved/")["iam_role_path"]

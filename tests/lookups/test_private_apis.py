@@ -16,16 +16,9 @@ import energon
 from energon.direct.aws import assume_role
 from energon.lookups.framework import engine
 from energon.testing import plan
+from tests.helpers import OwnMocks
 
 ROLE = "arn:aws:iam::123456789012:role/deployer"
-
-
-class OwnMocks(pulumi.runtime.Mocks):
-    def new_resource(self, args):
-        return args.name, args.inputs
-
-    def call(self, args):
-        raise NotImplementedError(args.token)
 
 
 def monitor_kind():

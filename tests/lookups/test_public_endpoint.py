@@ -3,10 +3,8 @@
 import pytest
 
 from energon.offline.answers import ANSWERS, NoAnswer
-from tests.helpers import BARE, account, attempt, by_key, planned, refused, with_subnets
+from tests.helpers import SMALL, account, attempt, by_key, planned, refused, with_subnets
 
-SMALL = BARE | {"domain_name": None}
-"""Has no warning of its own."""
 KEY = "endpoint_public_access_cidrs"
 GATEWAY = "aws:ec2/getNatGateway:getNatGateway"
 ADDRESSES = {"a": ["198.51.100.1"], "b": ["198.51.100.2", "203.0.113.9"], "c": ["198.51.100.1"]}

@@ -15,9 +15,9 @@ from energon.lookups.foundation.network import Vpc
 from energon.policies import trust
 from energon.policies.document import Place
 from tests.helpers import (
-    BARE,
     DEPLOYER,
     ROOT,
+    SMALL,
     account,
     attempt,
     by_key,
@@ -30,8 +30,6 @@ from tests.helpers import (
     warnings,
 )
 
-SMALL = BARE | {"domain_name": None}
-"""Has no warning of its own."""
 IAM = "arn:aws:iam::123456789012"
 GROUPS, RULES = "eks_managed_node_groups", "eks_security_group_additional_rules"
 HYBRID = {"remote_network_config": {"remote_node_networks": {"cidrs": ["172.16.0.0/16"]}}}

@@ -9,12 +9,11 @@ from energon.config.platform.addon_kinds import EBS_CSI, EFS_CSI
 from energon.offline.stand_ins import place_of
 from energon.policies import trust
 from energon.policies.document import policy
-from tests.helpers import BARE, OURS, account, attempt, by_key, planned
+from tests.helpers import OURS, SMALL, account, attempt, by_key, planned
 
 ROLE = "arn:aws:iam::123456789012:role/own"
 PLACE = place_of("123456789012", "us-east-1")
 ACCOUNT = ("kube-system", "ebs-csi-controller-sa")
-SMALL = BARE | {"domain_name": None}
 WITH_IRSA = SMALL | {"enable_eks_pod_identities": False}
 ASSOCIATION = {"role_arn": ROLE, "service_account": ACCOUNT[1]}
 WORKLOAD = {"pod_identities": {"a": {"role_arn": ROLE, "namespace": "a", "service_account": "b"}}}

@@ -2,10 +2,8 @@
 
 import pytest
 
-from tests.helpers import AMI, BARE, account, by_key, planned, refused, user_data
+from tests.helpers import AMI, SMALL, account, by_key, planned, refused, user_data
 
-SMALL = BARE | {"domain_name": None}
-"""Has no warning of its own."""
 IAM = "arn:aws:iam::123456789012"
 WORK = "eks_managed_node_groups.work"
 POOL = "karpenter_node_pools.p"

@@ -9,7 +9,7 @@ from energon import EnergonCluster
 from energon.lookups.framework.state import State, StateMarker, read_state
 from energon.resource_types import COMPONENT
 from energon.testing import plan, plan_config
-from tests.helpers import BARE, config
+from tests.helpers import BARE, OwnMocks, config
 
 
 def states(names, deployed=None):
@@ -54,16 +54,6 @@ def test_an_update_goes_on_after_a_creation_that_failed_half_way(kind):
     made = [each for each in first.resources if not failed & first.before(each)]
     second = plan_config(keys, deployed=replace(first, resources=made))
     assert (second.errors, second.by_urn.keys()) == ([], first.by_urn.keys())
-
-
-class OwnMocks(pulumi.runtime.Mocks):
-    """As users write them: every resource gets an ARN, and an unknown call is a mistake."""
-
-    def new_resource(self, args):
-        return args.name, {**args.inputs, "arn": "arn:aws:mock"}
-
-    def call(self, args):
-        raise NotImplementedError(args.token)
 
 
 def test_under_a_programs_own_mocks_there_is_no_state():

@@ -88,6 +88,10 @@ def test_the_confirmation_does_not_outlive_its_rollback():
     assert "Remove this key" in by_key(done.warnings)["rollback_from_version"]
 
 
+def test_a_plan_that_cannot_see_the_cluster_says_so_before_it_advises_to_remove_the_key():
+    assert "sample account" in by_key(planned(**BARE | BACK).warnings)["rollback_from_version"]
+
+
 def test_images_and_add_ons_go_back_first_and_then_the_control_plane():
     keys = GOLD | {"enable_karpenter": True, "self_managed_node_groups": {"own": {}}}
     back = keys | BACK

@@ -15,7 +15,7 @@ from energon.components.part import ClusterContext, Part
 from energon.config.cluster import ClusterConfig
 from energon.config.foundation.naming import flow_log_group
 from energon.config.foundation.new_vpc import MOST_ZONES, SubnetClass
-from energon.lookups.foundation.network import Network, Subnet, VpcPlan
+from energon.lookups.foundation.network import Network, Subnet, VpcPlan, endpoint_service_name
 from energon.policies import trust
 from energon.policies.networking import write_flow_logs
 
@@ -180,7 +180,7 @@ class NewVpc(Part):
         for service in plan.endpoint_ids:
             endpoint = aws.ec2.VpcEndpoint(
                 vpc_id=self._vpc.id,
-                service_name=f"com.amazonaws.{self.context.place.region}.{service}",
+                service_name=endpoint_service_name(self.context.place.region, service),
                 **(gateway if service == "s3" else interface),
                 **self._named("endpoint", service, after=[] if service == "s3" else rules),
             )

@@ -83,5 +83,6 @@ async def check_offerings(session: Session, group: AnyGroup, subnets: Sequence[S
         session.refuse(
             group.types_key,
             f"{listed(group.instance_types)} is not offered in {listed(lacking)}. Add an instance "
-            "type that is offered there, or leave out the subnets in those zones.",
+            "type that is offered there, or leave those zones out with availability_zones or "
+            "the group's subnet_ids.",
         )

@@ -60,7 +60,7 @@ def _own_faults(
     if numbers(config.kp_chart_version) < numbers(since):
         yield f"is a kind of reservation that needs kp_chart_version {since} or later."
     if (zones := zones_of(subnets)) and found.zone not in zones:
-        yield f"is in {found.zone}, where the pool has no subnet. Add one to the pool's subnet_ids."
+        yield f"is in {found.zone}, where the pool has no subnet. Give the pool a subnet there."
     # Karpenter asks for dedicated tenancy only if the default is ruled out.
     is_dedicated = not meets({_TENANCY: "default"}, requirements)
     if is_dedicated != (found.tenancy == "dedicated"):

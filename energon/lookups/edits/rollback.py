@@ -30,7 +30,7 @@ from energon.lookups.compute.running import find_managed_groups
 from energon.lookups.edits.held_groups import check_held_group, replacing_edits
 from energon.lookups.edits.insights import check_insights
 from energon.lookups.foundation.live import LiveCluster
-from energon.lookups.framework.session import Session, together
+from energon.lookups.framework.session import Session, together, unless_invented
 from energon.lookups.framework.state import State
 from energon.lookups.platform.addon_catalog import AddonCatalog
 from energon.resource_types import ADDON, LAUNCH_TEMPLATE, NODE_CLASS, NODE_GROUP
@@ -52,7 +52,9 @@ async def find_control_plane_version(
     live, target = await found, config.eks_version
     if live is None or not is_older(target, live.version):
         if config.rollback_from_version:
-            session.advise(_CONSENT, "is set, but there is nothing to roll back. Remove this key.")
+            # Only advice, or else `strict` would refuse the very file that has just rolled back.
+            message = "is set, but there is nothing to roll back. Remove this key."
+            session.report(unless_invented([advise(_CONSENT, message)]))
         return target
     settle(_version_problems(config, live, session.state))
     settle(_history_problems(config, live, await _updates(session, config)))

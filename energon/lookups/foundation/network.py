@@ -80,6 +80,11 @@ class Network:
     """Set if `create_vpc` makes the network."""
 
 
+def endpoint_service_name(region: str, service: str) -> str:
+    """PrivateLink's name for one of AWS's services. In China, some have the prefix `cn.` too."""
+    return f"com.amazonaws.{region}.{service}"
+
+
 def ids_of(subnets: Iterable[Subnet]) -> Output[list[str]]:
     """A subnet's ID may be an Output of a whole list of IDs, which is flattened here."""
     entries = Output.all(*(subnet.id for subnet in subnets))

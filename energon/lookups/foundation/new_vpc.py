@@ -1,6 +1,6 @@
 """Plans the VPC of `create_vpc`. All but its IDs is known before it exists, for the checks."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from ipaddress import IPv4Network
 from typing import get_args
 
@@ -17,12 +17,14 @@ from energon.lookups.foundation.network import (
     Subnet,
     Vpc,
     VpcPlan,
+    endpoint_service_name,
+    zones_of,
 )
 from energon.lookups.foundation.reach import services_to_connect
 from energon.lookups.framework.engine import is_assumed_region
-from energon.lookups.framework.session import Session, by, refusal
+from energon.lookups.framework.session import Session, by, refusal, together
 from energon.lookups.framework.state import Deployed
-from energon.resource_types import SUBNET, VPC
+from energon.resource_types import SUBNET, VPC, VPC_ENDPOINT
 
 _RESERVED_BY_AWS = 5
 
@@ -37,7 +39,7 @@ async def plan_network(session: Session, config: ClusterConfig) -> Network:
     options, zones = config.vpc_options, await _choose_zones(session, config)
     if options.has_endpoints and session.place.partition == "aws-cn":
         raise refusal(
-            "vpc_options.endpoints" if options.endpoints else "vpc_options.nat_gateways",
+            _endpoints_key(config),
             "needs interface endpoints, whose names in China Energon does not know. Remove it, or "
             "create the VPC yourself.",
         )
@@ -77,6 +79,40 @@ async def plan_network(session: Session, config: ClusterConfig) -> Network:
     endpoints = {each: session.later.output("endpoint", each) for each in sorted(services)}
     private, plan = subnets_of("private"), VpcPlan(endpoints, session.later)
     return Network(vpc, private, private, subnets_of("public"), subnets_of("container"), plan)
+
+
+def _endpoints_key(config: NetworkConfig) -> str:
+    """The key that asks for interface endpoints."""
+    return "vpc_options.endpoints" if config.vpc_options.endpoints else "vpc_options.nat_gateways"
+
+
+async def check_new_endpoints(
+    session: Session, config: NetworkConfig, found: Awaitable[Network]
+) -> None:
+    """A region may offer no interface endpoint for a service, or offer it only in some zones."""
+    network, key, region = await found, _endpoints_key(config), session.place.region
+    if not (network.plan and session.checks_directly("vpc_endpoints")):
+        return
+    deployed = {each.outputs.get("serviceName") for each in session.state.of_type(VPC_ENDPOINT)}
+
+    async def check(service: str) -> None:
+        name, operation = endpoint_service_name(region, service), "describe_vpc_endpoint_services"
+        if service == "s3" or name in deployed:
+            return
+        with session.skippable("vpc_endpoints") as skip:
+            answer = await session.find_directly(skip, "ec2", operation, ServiceNames=[name])
+        need = f"needs a VPC endpoint for {service}, which {region}"
+        if answer is None:
+            session.refuse(key, f"{need} does not offer. Remove this key, or use another region.")
+            return
+        # The provider's own lookup allows for an answer from GovCloud that has no details.
+        details = answer.get("ServiceDetails") or ()
+        zones = sorted({zone for each in details for zone in each.get("AvailabilityZones", ())})
+        if zones and not set(zones_of(network.private)) <= set(zones):
+            fix = "Remove this key, or for a new VPC choose those zones with availability_zones."
+            session.refuse(key, f"{need} offers only in {listed(zones)}. {fix}")
+
+    await together(map(check, network.plan.endpoint_ids))
 
 
 def _check_ranges_are_free(session: Session, config: NetworkConfig, zones: Sequence[str]) -> None:

@@ -57,10 +57,11 @@ def uncovered_zones(config: ClusterConfig, network: Network, nodes: Sequence[Sub
     if not (pods.is_custom and missing) or "eniConfig" in config.cni_values:
         return
     if not network.container:
+        key = "vpc_options.pod_cidr" if config.create_vpc else "container_subnet_ids"
         yield refuse(
             f"{CNI_ENV}.{CUSTOM_NETWORKING}",
             "is true, but the cluster has no pod subnet, so no node would become ready. Remove it, "
-            "or with IPv4 list the pods' subnets in container_subnet_ids.",
+            f"or with IPv4 give the pods subnets through {key}.",
         )
         return
     problem = refuse(

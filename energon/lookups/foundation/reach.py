@@ -15,7 +15,7 @@ from energon.config.platform.addon_kinds import ADDON_KINDS, OBSERVABILITY
 from energon.config.platform.controllers import CONTROLLERS
 from energon.lookups.foundation.existing_vpc import chosen_subnets
 from energon.lookups.foundation.fips_endpoints import private_link_name
-from energon.lookups.foundation.network import Network, Subnet, source_of
+from energon.lookups.foundation.network import Network, Subnet, endpoint_service_name, source_of
 from energon.lookups.foundation.routes import PLANNED_TABLE, Route, find_routes, going_out_by
 from energon.lookups.framework.session import Session, both, by, refusal, together
 from energon.policies.document import Place
@@ -119,7 +119,7 @@ async def _find_endpoints(
 
     async def find(service: str, kind: str) -> tuple[str, _Endpoint | None]:
         lookup = aws.ec2.get_vpc_endpoint_output
-        name = f"com.amazonaws.{session.place.region}.{service}"
+        name = endpoint_service_name(session.place.region, service)
         filters = by(vpc_id=vpc_id, service_name=[name, f"cn.{name}"], vpc_endpoint_type=kind)
         filters += by(Name=pattern) if pattern else []
         if await session.fails_with("multiple .* match", lookup, filters=filters):

@@ -42,6 +42,7 @@ ABSENT_CODES: dict[str, tuple[str, ...]] = {
     "describe_insight": ("ResourceNotFoundException",),
     "describe_placement_groups": ("InvalidPlacementGroup.Unknown",),
     "describe_update": ("ResourceNotFoundException",),
+    "describe_vpc_endpoint_services": ("InvalidServiceName",),
 }
 """The same for the operations that lookups call through boto3, whose errors have codes."""
 

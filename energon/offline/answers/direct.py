@@ -80,6 +80,7 @@ DIRECT_ANSWERS: dict[str, Callable[[Question], Answer]] = {
     "describe_placement_groups": _placement_groups,
     "describe_insight": lambda ask: {"insight": _insights(ask)[int(ask["id"])]},
     "describe_update": _upgrade,
+    "describe_vpc_endpoint_services": lambda ask: {"ServiceNames": ask["ServiceNames"]},
     "list_insights": lambda ask: {
         "insights": [each for each in _insights(ask) if is_wanted_insight(each, ask["filter"])]
     },
