@@ -68,6 +68,7 @@ class EnergonCluster(pulumi.ComponentResource, ClusterOutputs):
         if config.remote_network_config:
             hybrid = parts.HybridNodes(context, config.hybrid_node_role, base)
         nodes = [*compute.ready, *([*auto.connect(base), *routes] if auto else [])]
+        # `system` has every add-on, and `core` only those that a controller needs.
         system = [*nodes, *security.ready, *addons.install_after(nodes)]
         core = [*nodes, *security.ready, *addons.for_controllers]
 

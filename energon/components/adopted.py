@@ -12,7 +12,7 @@ from typing import Any
 import pulumi
 
 from energon import resource_types as types
-from energon.components.foundation.kubernetes import Kubernetes
+from energon.components.foundation.kubernetes import FORCED, Kubernetes
 from energon.components.part import ClusterContext, Part
 from energon.config.adoption.blocked_keys import as_snake
 from energon.config.adoption.settings import EXTRAS, PART, PREFIX, Adopted, reference
@@ -21,7 +21,7 @@ from energon.config.framework.documents import present
 from energon.config.framework.problems import Problem, advise
 from energon.lookups.framework.engine import wait_for
 
-# Of a name and its prefix, the provider takes only one.
+# The provider takes either a name or a prefix for it, but not both.
 _RIVALS = {"name": "name_prefix", "node_group_name": "node_group_name_prefix"}
 # These use the extras' rights or names, so the extras are deleted after them.
 _AFTER_THE_EXTRAS = (types.CLUSTER, "aws:iam/rolePolicyAttachment:RolePolicyAttachment")
@@ -139,7 +139,7 @@ class AdoptedResources(Part):
 
 def _metadata(name: str, inputs: Mapping[str, Any]) -> dict[str, Any]:
     # The tool that applied the object still owns its fields, and would block an edit.
-    annotations = {**inputs.get("annotations", {}), "pulumi.com/patchForce": "true"}
+    annotations = {**inputs.get("annotations", {}), **FORCED}
     return present({"name": name, "labels": inputs.get("labels"), "annotations": annotations})
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pulumi
 
-from energon.lookups.framework.engine import is_offline
+from energon.components.part import is_real_update
 
 if TYPE_CHECKING:
     from energon.direct.aws import Clients
@@ -17,7 +17,7 @@ def before_deletes(
 ) -> None:
     """Runs `work` once `after` is created. The engine deletes nothing until the program has ended,
     and nothing at all if the program fails."""
-    if pulumi.runtime.is_dry_run() or is_offline():
+    if not is_real_update():
         return
     # The engine gives a resource its URN once it is created.
     created = pulumi.Output.all(*(resource.urn for resource in after))

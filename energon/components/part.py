@@ -1,5 +1,6 @@
 """The base of a cluster's parts, which gives them names, tags and resource options."""
 
+import asyncio
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,8 +9,10 @@ from typing import Any, ClassVar, TypeVar
 import pulumi
 
 from energon.config.foundation.general import GeneralConfig
+from energon.lookups.framework.engine import is_offline
 from energon.lookups.framework.own_names import own_name
 from energon.policies.document import Place
+from energon.resource_types import PART_PREFIX
 
 _T = TypeVar("_T")
 
@@ -56,7 +59,7 @@ class Part(pulumi.ComponentResource):
         options = pulumi.ResourceOptions(
             parent=context.owner, transformations=[*context.transformations]
         )
-        super().__init__(f"energon:parts:{self.KIND}", self.prefix, inputs, options)
+        super().__init__(PART_PREFIX + self.KIND, self.prefix, inputs, options)
         # A part has no outputs. Pulumi sends this call without waiting for the children anyway.
         self.register_outputs({})
 
@@ -79,6 +82,16 @@ class Part(pulumi.ComponentResource):
     ) -> pulumi.ResourceOptions:
         """Options for the cluster, its data and its KMS keys, which cannot be recreated."""
         return self.options(depends_on, protect=self.context.protect or None, **options)
+
+
+def is_real_update() -> bool:
+    """False in a preview and in an offline plan, which wait for nothing and change nothing."""
+    return not (pulumi.runtime.is_dry_run() or is_offline())
+
+
+async def until_created(resources: Iterable[pulumi.Resource]) -> None:
+    # The engine gives a resource its URN once it is created.
+    await asyncio.gather(*(resource.urn.future() for resource in resources))
 
 
 def label_of(text: str) -> str:

@@ -51,7 +51,7 @@ def controller(
             "aws:TagKeys": ["eks:eks-cluster-name", "karpenter.sh/nodeclaim", "Name"]
         },
     }
-    through_sqs = {"StringEquals": {"kms:ViaService": keys.endpoint_of(place, "sqs")}}
+    through_sqs = {"StringEquals": keys.by_way_of(place, "sqs")}
     decrypt_events = allow("DecryptEvents", ["kms:Decrypt"], [queue_key_arn], through_sqs)
     return policy(
         allow(

@@ -72,13 +72,13 @@ def endpoint_of(place: Place, service: str) -> str:
     return f"{service}.{place.region}.amazonaws.com"
 
 
-def _by_way_of(place: Place, service: str) -> dict[str, str]:
+def by_way_of(place: Place, service: str) -> dict[str, str]:
     return {"kms:ViaService": endpoint_of(place, service)}
 
 
 def through_service(place: Place, service: str) -> Statement:
     """This account's principals may use the key, but only through one service."""
-    conditions = {"kms:CallerAccount": place.account_id} | _by_way_of(place, service)
+    conditions = {"kms:CallerAccount": place.account_id} | by_way_of(place, service)
     granted = _USE if service in ("s3", "logs", "sqs") else [*_USE, "kms:CreateGrant"]
     return allow("ThroughService", granted, ["*"], {"StringEquals": conditions}, {"AWS": "*"})
 
@@ -103,7 +103,7 @@ def encrypt_secrets(key_arn: Any) -> Statement:
 
 def write_logs(place: Place, key_arn: Any) -> Statement:
     """For a role that writes to log groups encrypted with the user's own key."""
-    return allow("UseLogsKey", _USE, [key_arn], {"StringEquals": _by_way_of(place, "logs")})
+    return allow("UseLogsKey", _USE, [key_arn], {"StringEquals": by_way_of(place, "logs")})
 
 
 def attach_volumes(key_arns: Sequence[Any]) -> list[Statement]:

@@ -16,11 +16,15 @@ def _service(principal: str, actions: list[str], when: Conditions | None = None)
     return policy(allow("Assume", actions, when=when, principal={"Service": principal}))
 
 
-def control_plane(place: Place, cluster: str) -> Policy:
-    source = {
+def _on_behalf_of(place: Place, service: str, resource: str) -> Conditions:
+    return {
         "StringEquals": {"aws:SourceAccount": place.account_id},
-        "ArnLike": {"aws:SourceArn": place.arn("eks", f"cluster/{cluster}")},
+        "ArnLike": {"aws:SourceArn": place.arn(service, resource)},
     }
+
+
+def control_plane(place: Place, cluster: str) -> Policy:
+    source = _on_behalf_of(place, "eks", f"cluster/{cluster}")
     return _service("eks.amazonaws.com", _ASSUME_WITH_TAGS, source)
 
 
@@ -106,19 +110,12 @@ def fargate(place: Place, cluster: str) -> Policy:
 
 
 def flow_logs(place: Place) -> Policy:
-    ours = {
-        "StringEquals": {"aws:SourceAccount": place.account_id},
-        "ArnLike": {"aws:SourceArn": place.arn("ec2", "vpc-flow-log/*")},
-    }
+    ours = _on_behalf_of(place, "ec2", "vpc-flow-log/*")
     return _service("vpc-flow-logs.amazonaws.com", _ASSUME, ours)
 
 
 def ssm_activations(place: Place) -> Policy:
-    ours = {
-        "StringEquals": {"aws:SourceAccount": place.account_id},
-        "ArnLike": {"aws:SourceArn": place.arn("ssm", "*")},
-    }
-    return _service("ssm.amazonaws.com", _ASSUME, ours)
+    return _service("ssm.amazonaws.com", _ASSUME, _on_behalf_of(place, "ssm", "*"))
 
 
 def roles_anywhere(anchor_arns: list[Any]) -> Policy:

@@ -4,10 +4,10 @@ import re
 import shlex
 
 from energon.userdata import bootstrap_sh, egress, kubelet, mime, own_template
-from energon.userdata.boot import ARGS, POST, PRE, TEMPLATE, Boot, ClusterEndpoint, UserDataError
+from energon.userdata.boot import ARGS, POST, TEMPLATE, Boot, ClusterEndpoint, UserDataError
 from energon.userdata.hardening import FORWARDING
+from energon.userdata.sections import one_script, refuse_final_exit
 
-_CALLS_BOOTSTRAP = re.compile(r"^\s*(sudo |exec |bash )*/etc/eks/bootstrap\.sh\s", re.MULTILINE)
 _IGNORED = {
     "--docker-config-json": "--containerd-config-file",
     "--enable-docker-bridge": "--containerd-config-file",
@@ -18,7 +18,7 @@ _IGNORED = {
 def beyond_eks(boot: Boot) -> str | None:
     if setting := boot.first_given(ARGS, POST, "max_pods", "labels", "taints"):
         return setting
-    return TEMPLATE if _CALLS_BOOTSTRAP.search(own_template.fill(boot)) else None
+    return TEMPLATE if bootstrap_sh.CALL.search(own_template.fill(boot)) else None
 
 
 def options_of(boot: Boot) -> dict[str, str]:
@@ -53,8 +53,7 @@ chmod 700 "$energon_script"
 
 def _whole_bootstrap(boot: Boot, cluster: ClusterEndpoint) -> str:
     pre = _inline(boot.pre_bootstrap_user_data)
-    if re.search(r"(^|\n)exit( 0)?\s*\Z", pre):
-        raise UserDataError(PRE, "ends with exit, so the node would never join. Remove that line.")
+    refuse_final_exit(pre)
     options = {
         "--apiserver-endpoint": cluster.url,
         "--b64-cluster-ca": cluster.certificate_authority,
@@ -66,8 +65,7 @@ def _whole_bootstrap(boot: Boot, cluster: ClusterEndpoint) -> str:
         options["--service-ipv6-cidr"] = cluster.service_cidr
     lines = [("/etc/eks/bootstrap.sh", cluster.name), *(options | options_of(boot)).items()]
     command = " \\\n  ".join(map(shlex.join, lines))
-    sections = ("#!/bin/bash\nset -e", pre, command, _inline(boot.post_bootstrap_user_data))
-    return "\n".join(each.removesuffix("\n") + "\n" for each in sections if each)
+    return one_script("#!/bin/bash\nset -e", pre, command, _inline(boot.post_bootstrap_user_data))
 
 
 def _template_lacks_dns(boot: Boot, cluster: ClusterEndpoint) -> bool:

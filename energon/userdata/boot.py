@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from energon.config.compute.ami_types import Family
 from energon.config.compute.scheduling import Taint
 from energon.config.egress.way_out import Egress
+from energon.config.foundation import quotas
 
 PRE = "pre_bootstrap_user_data"
 POST = "post_bootstrap_user_data"
@@ -16,6 +17,8 @@ PRE_PARTS = "cloudinit_pre_nodeadm"
 POST_PARTS = "cloudinit_post_nodeadm"
 KUBELET = "kubelet"
 TEMPLATE = "user_data_template_path"
+
+MOST_BYTES = quotas.USER_DATA.most or 0
 
 
 class Part(NamedTuple):

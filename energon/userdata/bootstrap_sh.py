@@ -1,9 +1,13 @@
 """The arguments of AL2's /etc/eks/bootstrap.sh."""
 
+import re
+
 from energon.userdata import kubelet
 from energon.userdata.boot import ARGS, UserDataError
 
 KUBELET = "--kubelet-extra-args"
+CALL = re.compile(r"(?m)^[ \t]*(?:sudo |exec |bash )*/etc/eks/bootstrap\.sh(?=\s)(.*)")
+"""A line that runs the script. The group holds its arguments."""
 
 OPTIONS = {
     KUBELET,

@@ -8,7 +8,7 @@ from typing import Any
 
 import tomli_w
 
-from energon.config.framework.documents import as_list, value_at
+from energon.config.framework.documents import merged, value_at
 from energon.terraform.values import TooLarge, size
 from energon.userdata import kubelet, own_template
 from energon.userdata.boot import ANY_CLUSTER, ARGS, TEMPLATE, Boot, ClusterEndpoint, UserDataError
@@ -19,14 +19,6 @@ _EKS_CANNOT_READ = re.compile(r'^\[.*"|\\"', re.MULTILINE)
 """EKS cannot merge TOML with a quoted key in a table's header, or with an escaped quote."""
 DEEP_KEY = re.compile(r"""(?:\. *(?:[\w-]+|"[^"\n]*"|'[^'\n]*') *){200}""")
 """tomllib takes gigabytes of memory for a key with thousands of dots."""
-
-
-def _merged(base: Table, over: Table) -> Table:
-    result = dict(base)
-    for key, value in over.items():
-        are_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        result[key] = _merged(base[key], value) if are_tables else value
-    return result
 
 
 def parse(text: str, setting: str) -> Table:
@@ -51,7 +43,7 @@ def parse(text: str, setting: str) -> Table:
     _require_table(settings, "settings", setting)
     if document:
         # Terraform appends the text to [settings.kubernetes], so loose keys belong there.
-        settings = _merged({"kubernetes": document}, settings)
+        settings = merged({"kubernetes": document}, settings)
     kubernetes = settings.get("kubernetes", {})
     _require_table(kubernetes, "settings.kubernetes", setting)
     for key in ("node-labels", "node-taints"):
@@ -70,7 +62,7 @@ def users_settings(boot: Boot, cluster: ClusterEndpoint) -> Table:
         return settings
     # Merge as data: TOML forbids the template and the arguments to open the same table.
     text = own_template.fill(replace(boot, bootstrap_extra_args=""), cluster)
-    return _merged(parse(text, TEMPLATE), settings)
+    return merged(parse(text, TEMPLATE), settings)
 
 
 def beyond_eks(boot: Boot) -> str | None:
@@ -80,9 +72,8 @@ def beyond_eks(boot: Boot) -> str | None:
 
 
 def _taints(boot: Boot, users: Table) -> Table:
-    given = [f"{key}={each}" for key, value in users.items() for each in as_list(value)]
     taints: dict[str, list[str]] = {}
-    for taint in kubelet.merged_taints(boot, given):
+    for taint in kubelet.merged_taints(boot, kubelet.taints_in_toml(users)):
         key, _, rest = taint.partition("=")
         taints.setdefault(key, []).append(rest)
     return taints
@@ -103,7 +94,7 @@ def _with_egress(boot: Boot, settings: Table) -> Table:
     if egress.certificates:
         data = base64.b64encode(egress.certificates.encode()).decode()
         ours["pki"] = {"energon-ca-certificates": {"data": data, "trusted": True}}
-    return _merged(settings, ours)
+    return merged(settings, ours)
 
 
 def render(boot: Boot, cluster: ClusterEndpoint) -> str:
@@ -129,5 +120,5 @@ def render(boot: Boot, cluster: ClusterEndpoint) -> str:
         settings["kubernetes"] = kubernetes
     if boot.has_ssh_key:
         # The only SSH server is in the admin container, which is off by default.
-        settings = _merged({"host-containers": {"admin": {"enabled": True}}}, settings)
+        settings = merged({"host-containers": {"admin": {"enabled": True}}}, settings)
     return tomli_w.dumps({"settings": settings}) if settings else ""

@@ -7,7 +7,6 @@ from typing import Any
 
 import tomli_w
 
-from energon.config.foundation import quotas
 from energon.config.foundation.versions import numbers
 from energon.config.framework.documents import merged, present
 from energon.config.framework.messages import printable
@@ -17,6 +16,7 @@ from energon.userdata.boot import (
     ANY_CLUSTER,
     ARGS,
     KUBELET,
+    MOST_BYTES,
     POST,
     POST_PARTS,
     PRE,
@@ -104,7 +104,7 @@ def prepared(boot: Boot) -> Boot:
     if "registerWithTaints" in others:
         message = "has registerWithTaints, which Karpenter overwrites. Use taints instead."
         raise UserDataError(KUBELET, message)
-    if len(str(others)) > (quotas.USER_DATA.most or 0) // 2:
+    if len(str(others)) > MOST_BYTES // 2:
         raise UserDataError(KUBELET, "is too long for EC2's 16 KB of user data. Shorten it.")
     if boot.family == "Bottlerocket":
         return _for_bottlerocket(boot, present(others))

@@ -3,7 +3,10 @@
 import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
+from energon.config.compute.scheduling import EKS_EFFECTS
+from energon.config.framework.documents import as_list
 from energon.userdata.boot import ARGS, Boot, UserDataError
 
 LABELS = "--node-labels"
@@ -71,13 +74,24 @@ def merged_labels(boot: Boot, users: Mapping[str, str]) -> dict[str, str]:
     return dict(sorted({**boot.labels, **users}.items()))
 
 
+def taints_in_toml(table: Mapping[str, Any]) -> list[str]:
+    """Bottlerocket gives each key one `value:Effect`, or a list of them."""
+    return [f"{key}={each}" for key, given in table.items() for each in as_list(given)]
+
+
+def split_taint(taint: str) -> tuple[str, str, str]:
+    """The key, the value and the effect."""
+    pair, _, effect = taint.rpartition(":")
+    key, _, value = pair.partition("=")
+    return key, value, effect
+
+
 def merged_taints(boot: Boot, users: Iterable[str]) -> list[str]:
     """Taints as `key=value:Effect`. The API server refuses a node that repeats a key and effect."""
     found: dict[tuple[str, str], str] = {}
     for taint in (*map(str, boot.taints), *users):
-        pair, has_effect, effect = taint.rpartition(":")
-        key, _, value = pair.partition("=")
-        if not has_effect or effect not in ("NoSchedule", "PreferNoSchedule", "NoExecute"):
+        key, value, effect = split_taint(taint)
+        if ":" not in taint or effect not in EKS_EFFECTS:
             raise UserDataError(
                 "taints",
                 f"cannot be merged with {taint!r} in the group's user data. "

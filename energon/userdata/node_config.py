@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from energon.config.framework.documents import value_at
 from energon.terraform.values import TooLarge, size
 from energon.userdata import kubelet
-from energon.userdata.boot import Part, UserDataError
+from energon.userdata.boot import MOST_BYTES, Part, UserDataError
 from energon.userdata.mime import NODE_CONFIG
 
 
@@ -62,14 +62,17 @@ class _Document(BaseModel):
     spec: Spec
 
 
+def document_of(spec: Mapping[str, Any]) -> dict[str, Any]:
+    return {"apiVersion": "node.eks.aws/v1alpha1", "kind": "NodeConfig", "spec": spec}
+
+
 def part(spec: Mapping[str, Any]) -> Part:
-    document = {"apiVersion": "node.eks.aws/v1alpha1", "kind": "NodeConfig", "spec": spec}
-    return Part(NODE_CONFIG, yaml.safe_dump(document, sort_keys=False))
+    return Part(NODE_CONFIG, yaml.safe_dump(document_of(spec), sort_keys=False))
 
 
 def read(given: Part, setting: str) -> tuple[Part, Spec]:
     """Returns the part in a form that nodeadm can read, and the part's spec."""
-    if len(re.sub(r"(?m)^ *#.*", "", given.content)) > 16 * 1024:
+    if len(re.sub(r"(?m)^ *#.*", "", given.content)) > MOST_BYTES:
         raise UserDataError(setting, "has a NodeConfig of over 16 KB, which is all that EC2 takes.")
     try:
         document = yaml.safe_load(given.content)

@@ -17,16 +17,12 @@ from energon.userdata.boot import (
     ClusterEndpoint,
     UserDataError,
 )
+from energon.userdata.sections import whole_lines
 
 # EC2 takes 16 KB, but comments in TOML are dropped. Longer text is slow to parse.
 _LONGEST_RESULT = 64 * 1024
 _SMALL_CLUSTER = ClusterEndpoint("c", "https://e.eks.amazonaws.com", "QQ==", "10.0.0.0/24")
 _FOR_ANY_TEXT = {"chomp", "coalesce", "indent", "join", "jsonencode", "length", "trimspace", "try"}
-
-
-def _whole_lines(script: str) -> str:
-    """Ends a script with a line break, as a heredoc would. Templates rely on that break."""
-    return script and script.removesuffix("\n") + "\n"
 
 
 def fill(boot: Boot, cluster: ClusterEndpoint = ANY_CLUSTER) -> str:
@@ -41,8 +37,9 @@ def fill(boot: Boot, cluster: ClusterEndpoint = ANY_CLUSTER) -> str:
         # Text that reads as a TOML array, as in Terraform.
         "cluster_dns_ips": json.dumps([cluster.dns_ip]),
         ARGS: boot.bootstrap_extra_args,
-        PRE: _whole_lines(boot.pre_bootstrap_user_data),
-        POST: _whole_lines(boot.post_bootstrap_user_data),
+        # Templates rely on a line break after each script.
+        PRE: whole_lines(boot.pre_bootstrap_user_data),
+        POST: whole_lines(boot.post_bootstrap_user_data),
     }
     result = _filled(boot.template or "", tuple(variables.items()))
     if isinstance(result, SourceError):

@@ -1,4 +1,4 @@
-"""Reads from a node's user data the kubelet settings that the scheduler gets to see."""
+"""Reads a node's labels, taints and room for pods back from its user data."""
 
 import email
 import re
@@ -10,7 +10,8 @@ from typing import Any
 
 import yaml
 
-from energon.config.framework.documents import as_list, value_at
+from energon.config.framework.documents import value_at
+from energon.userdata.kubelet import split_taint, taints_in_toml
 from energon.userdata.mime import NODE_CONFIG
 
 Object = dict[str, Any]
@@ -62,11 +63,7 @@ def kubelet_from(config: Object) -> Kubelet:
 
 def _read_toml(kubelet: Kubelet, settings: Object) -> None:
     kubelet.labels = settings.get("node-labels", {})
-    kubelet.taints = [
-        _taint(f"{key}={each}")
-        for key, given in settings.get("node-taints", {}).items()
-        for each in as_list(given)
-    ]
+    kubelet.taints = [*map(_taint, taints_in_toml(settings.get("node-taints", {})))]
     kubelet.max_pods = settings.get("max-pods")
     kubelet.kube_reserved = settings.get("kube-reserved", {})
     kubelet.system_reserved = settings.get("system-reserved", {})
@@ -96,6 +93,4 @@ def _read_flags(kubelet: Kubelet, text: str) -> None:
 
 
 def _taint(text: str) -> Object:
-    pair, _, effect = text.rpartition(":")
-    key, _, value = pair.partition("=")
-    return {"key": key, "value": value, "effect": effect}
+    return dict(zip(("key", "value", "effect"), split_taint(text), strict=True))

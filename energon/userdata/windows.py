@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from energon.userdata import egress, kubelet, own_template
 from energon.userdata.boot import ARGS, POST, PRE, TEMPLATE, Boot, ClusterEndpoint, UserDataError
+from energon.userdata.sections import one_script, refuse_final_exit
 
 KUBELET = "-KubeletExtraArgs"
 PARAMETERS = {
@@ -123,11 +124,8 @@ def render(boot: Boot, cluster: ClusterEndpoint) -> str:
         sections = [untagged(text, TEMPLATE)]
     else:
         pre = boot.pre_bootstrap_user_data
-        if re.search(r"(?i)(^|\n)exit( 0)?\s*\Z", pre):
-            raise UserDataError(
-                PRE, "ends with exit, so the node would never join. Remove that line."
-            )
+        refuse_final_exit(pre.lower())  # PowerShell ignores case.
         command = _command(boot, cluster) if boot.joins_itself else ""
         sections = [pre, command, boot.post_bootstrap_user_data]
-    script = "\n".join(each.removesuffix("\n") + "\n" for each in (first, *sections) if each)
+    script = one_script(first, *sections)
     return _block(script) + "\n" if script else ""

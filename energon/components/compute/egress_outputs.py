@@ -7,11 +7,11 @@ import yaml
 from pulumi import Input, Output
 
 from energon.components.cluster_parts import ClusterParts
+from energon.components.platform.node_pools import subnet_terms
 from energon.components.platform.pod_egress import no_proxy
 from energon.config.cluster import ClusterConfig
 from energon.config.egress.way_out import Egress
 from energon.lookups.foundation.egress import without_endpoints
-from energon.lookups.foundation.network import ids_of
 from energon.userdata.egress import linux_script
 
 
@@ -29,9 +29,7 @@ def egress_outputs(config: ClusterConfig, parts: ClusterParts) -> dict[str, Any]
     if facts.egress and parts.auto_mode:
         placement = {
             "role": parts.auto_mode.node_role.name,
-            "subnetSelectorTerms": ids_of(facts.network.private).apply(
-                lambda ids: [{"id": each} for each in ids]
-            ),
+            "subnetSelectorTerms": subnet_terms(facts.network.private),
             "securityGroupSelectorTerms": [{"id": base.security_groups.primary.id}],
         }
         outputs["auto_mode_node_class"] = in_cluster(facts.egress).apply(

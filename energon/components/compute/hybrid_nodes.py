@@ -13,6 +13,7 @@ from energon.components.part import ClusterContext, Part
 from energon.config.compute.hybrid import HybridNodeRole
 from energon.policies import trust
 from energon.policies.nodes import ACTIVATION_TAG, hybrid_node
+from energon.userdata.node_config import document_of
 
 
 class HybridNodes(Part):
@@ -41,16 +42,14 @@ class HybridNodes(Part):
             if uses_ssm
             else {"iamRolesAnywhere": self._roles_anywhere(anchors[0])}
         )
-        document = {
-            "apiVersion": "node.eks.aws/v1alpha1",
-            "kind": "NodeConfig",
-            "spec": {
-                "cluster": {"name": base.plane.cluster.name, "region": context.place.region},
-                # The Pod Identity agent reads the node's credentials from that file.
-                "hybrid": {"enableCredentialsFile": True, **credentials},
-            },
+        spec = {
+            "cluster": {"name": base.plane.cluster.name, "region": context.place.region},
+            # The Pod Identity agent reads the node's credentials from that file.
+            "hybrid": {"enableCredentialsFile": True, **credentials},
         }
-        self.nodeadm_config: Output[str] = Output.from_input(document).apply(yaml.safe_dump)
+        self.nodeadm_config: Output[str] = Output.from_input(document_of(spec)).apply(
+            yaml.safe_dump
+        )
 
     def _own_anchor(self) -> list[Input[str]]:
         settings = self._settings

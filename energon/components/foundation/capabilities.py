@@ -10,10 +10,9 @@ from pulumi import Output
 
 from energon.components.foundation.base import Foundation
 from energon.components.foundation.roles import Role, create_role
-from energon.components.part import ClusterContext, Part
+from energon.components.part import ClusterContext, Part, is_real_update
 from energon.config.foundation.capabilities import Capability, CapabilityConfig, ManagedArgoCd
 from energon.lookups.edits.capabilities import deployed_argocd, deployed_capability
-from energon.lookups.framework.engine import is_offline
 from energon.policies import trust
 
 _IAM_DELAY_SECONDS = 20
@@ -101,9 +100,9 @@ class Capabilities(Part):
 
 
 def _once_usable(role: Role, deployed: Mapping[str, Any]) -> Output[str]:
-    """The role's ARN, late if the role is new. EKS refuses a role that IAM has only just made, and
-    the provider does not try again. A new cluster takes longer than this anyway."""
-    if isinstance(role.given_arn, str) or pulumi.runtime.is_dry_run() or is_offline():
+    """The role's ARN, after a pause if the role is new. EKS refuses a role that IAM has only just
+    made, and the provider does not try again. A new cluster takes longer than the pause anyway."""
+    if isinstance(role.given_arn, str) or not is_real_update():
         return role.arn
     return role.arn.apply(
         lambda arn: asyncio.sleep(0 if arn == deployed.get("roleArn") else _IAM_DELAY_SECONDS, arn)

@@ -5,7 +5,7 @@ from typing import Any
 import pulumi_aws as aws
 
 from energon.components.foundation.base import Foundation
-from energon.components.foundation.firewall import OwnFirewall, tcp
+from energon.components.foundation.firewall import NFS, OwnFirewall
 from energon.components.foundation.roles import as_json
 from energon.components.part import ClusterContext, Part
 from energon.config.foundation.naming import digest
@@ -16,7 +16,6 @@ from energon.lookups.framework.state import State
 from energon.policies import storage
 from energon.resource_types import FILE_SYSTEM
 
-_NFS = 2049
 _TOKEN_PREFIX = "energon-replaces-"
 
 
@@ -62,7 +61,7 @@ class FileSystem(Part):
             )
 
         firewall = OwnFirewall(self, "efs", base.facts.network.vpc, config.efs_tags)
-        firewall.allow(tcp(_NFS), [group.peer for group in base.security_groups.of_pods], "NFS")
+        firewall.allow(NFS, [group.peer for group in base.security_groups.of_pods], "NFS")
         self.mount_targets = {
             zone: aws.efs.MountTarget(
                 self.child(zone),

@@ -42,6 +42,7 @@ class Traffic:
 
 
 EVERYTHING = Traffic(ALL_PROTOCOLS)
+NFS = Traffic("tcp", 2049, 2049)
 
 
 def tcp(port: int) -> Traffic:

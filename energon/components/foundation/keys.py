@@ -58,7 +58,8 @@ class Keys(Part):
         chosen |= dict.fromkeys(own.left_to_aws, Key())
         self.by_purpose = {purpose: chosen[purpose] for purpose in config.key_purposes}
         self.secrets, self.ebs = self.by_purpose["secrets"], self.by_purpose["ebs"]
-        self.volume_arns = [*filter(None, [self.ebs.arn]), *(key.arn for key in own.previous)]
+        self._previous_arns = [key.arn for key in own.previous]
+        self.volume_arns = [*filter(None, [self.ebs.arn]), *self._previous_arns]
         """The keys on which a volume driver needs rights."""
         self.of_objects: list[Resource] = [*filter(None, [self.created.get("s3")])]
         """The resources behind the keys that the bucket's objects may need."""
@@ -98,10 +99,10 @@ class Keys(Part):
         return None if is_usual or not self._config.enable_kms_key_rotation else days
 
     def _allow_control_plane(self, role: Role) -> None:
-        """The policies of Energon's keys allow all this themselves."""
+        """Only for the user's keys. Those of Energon allow the role in their own policies."""
         statements = [keys.encrypt_secrets(arn) for arn in filter(None, [self.secrets.given_arn])]
-        given = self.volume_arns[1:] if self.ebs.resource else self.volume_arns
-        if self._config.is_auto_mode and given:
+        if self._config.is_auto_mode:
+            given = [*filter(None, [self.ebs.given_arn]), *self._previous_arns]
             statements += keys.attach_volumes(given)
         if statements and role.resource:
             role.ready.append(

@@ -13,12 +13,14 @@ from energon.components.foundation.access import Access
 from energon.components.foundation.api_probe import wait_for_api
 from energon.components.foundation.control_plane import ControlPlane
 from energon.components.foundation.security_groups import SecurityGroups
-from energon.components.part import ClusterContext, Part
+from energon.components.part import ClusterContext, Part, is_real_update, until_created
 from energon.config.cluster import ClusterConfig
 from energon.config.framework.documents import present
 from energon.direct.kubernetes import kubeconfig_document, token_arguments
-from energon.lookups.framework.engine import is_offline
 from energon.lookups.framework.state import State
+
+FORCED = {"pulumi.com/patchForce": "true"}
+"""An annotation. Whoever edits a field becomes its owner, and only a forced update gets it back."""
 
 _FIRST_CONTACT_SECONDS = 300
 # Long enough for a new access entry, and not much delay for an update that changes only AWS.
@@ -64,10 +66,8 @@ class Kubernetes(Part):
         apply an access entry, and a provider whose first call fails stays broken for the run."""
 
         async def wait() -> pulumi.Resource:
-            # The engine gives a resource its URN once it is created.
-            await asyncio.gather(*(resource.urn.future() for resource in self.ready))
-            is_needed = self._has_objects or not is_ours
-            if is_needed and not (is_offline() or pulumi.runtime.is_dry_run()):
+            await until_created(self.ready)
+            if is_real_update() and (self._has_objects or not is_ours):
                 await self._contact
             return self._plane.cluster
 

@@ -11,6 +11,7 @@ from pulumi import Input
 
 from energon.components.foundation.firewall import (
     EVERYTHING,
+    NFS,
     Firewall,
     OwnFirewall,
     Peer,
@@ -25,7 +26,7 @@ from energon.lookups.foundation.network import Vpc
 from energon.lookups.foundation.ports import COMMON_WEBHOOKS, ports_in_use
 from energon.lookups.framework.state import State
 
-_KUBELET, _NFS = 10250, 2049
+_KUBELET = 10250
 
 
 class SecurityGroups(Part):
@@ -123,7 +124,7 @@ class SecurityGroups(Part):
         for traffic, description in among_pods.items():
             nodes.allow(traffic, [*pods, *self._remote_peers], description, "egress")
         if config.enable_efs:
-            nodes.allow(tcp(_NFS), source_peers(None, self._vpc, "efs"), "Nodes to EFS", "egress")
+            nodes.allow(NFS, source_peers(None, self._vpc, "efs"), "Nodes to EFS", "egress")
 
     @property
     def _remote_peers(self) -> list[Peer]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import pulumi
 
+from energon.components.foundation.kubernetes import FORCED
 from energon.components.last_steps import before_deletes
 from energon.components.platform.argocd_projects import IN_CLUSTER, create_projects
 from energon.components.platform.controllers import ControllerPart
@@ -26,8 +27,7 @@ def create_applications(argocd: ControllerPart, after: Sequence[pulumi.Resource]
     base, projects = argocd.base, create_projects(argocd, after)
     for name, application in sorted(argocd.config.applications.items()):
         destination = base.facts.data.destinations[name]
-        # Editing a field in Argo CD takes it over, so the next update conflicts unless forced.
-        annotations = {"pulumi.com/patchForce": "true"}
+        annotations = dict(FORCED)
         if application.namespace is None and destination.namespace != name:
             annotations[DEFAULT_NAMESPACE] = destination.namespace
         if destination.earlier_name:

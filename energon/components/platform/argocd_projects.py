@@ -5,6 +5,7 @@ from typing import Any
 
 import pulumi
 
+from energon.components.foundation.kubernetes import FORCED
 from energon.components.platform.controllers import ControllerPart
 from energon.config.platform.argocd import ArgoCdConfig
 
@@ -44,11 +45,7 @@ def create_projects(
             argocd,
             "argoproj.io/v1alpha1",
             "AppProject",
-            {
-                "name": name,
-                "namespace": argocd.row.namespace,
-                "annotations": {"pulumi.com/patchForce": "true"},
-            },
+            {"name": name, "namespace": argocd.row.namespace, "annotations": FORCED},
             _spec(argocd.config, name),
             after,
         )

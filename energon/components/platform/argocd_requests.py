@@ -4,6 +4,7 @@ from typing import Any
 
 from energon.config.cluster import ClusterConfig
 from energon.config.framework.documents import merged, nested, value_at
+from energon.config.platform.controllers import ARGO_CD
 
 # These suit an idle installation, so that the pods fit on small nodes. No container has a limit.
 _REQUESTS = {
@@ -30,7 +31,7 @@ _ON_FARGATE = {"controller": ("500m", "1792Mi"), "repoServer": ("250m", "768Mi")
 
 def requests(config: ClusterConfig) -> dict[str, Any]:
     wanted = _REQUESTS | (_REDIS_HA if config.has_redis_ha else _REDIS)
-    if config.system_is_on_fargate or config.fargate_takes_all_of("argocd"):
+    if config.system_is_on_fargate or config.fargate_takes_all_of(ARGO_CD.namespace):
         wanted |= _ON_FARGATE
     return merged(
         *(

@@ -9,17 +9,15 @@ import pulumi
 import pulumi_kubernetes as k8s
 from pulumi import Output
 
+from energon.components.foundation.kubernetes import FORCED
 from energon.components.platform.controllers import ControllerPart
 from energon.config.framework.documents import value_at
 from energon.config.platform.controllers import Controller
 from energon.lookups.framework.engine import is_offline
 
 _KIND = "CustomResourceDefinition"
-_ANNOTATIONS = {
-    # Helm may have installed the CRD, and then owns its fields.
-    "pulumi.com/patchForce": "true",
-    "pulumi.com/waitFor": "condition=Established",
-}
+# Helm may have installed the CRD, and then owns its fields.
+_ANNOTATIONS = FORCED | {"pulumi.com/waitFor": "condition=Established"}
 
 
 def create_crds(

@@ -15,7 +15,7 @@ from energon.config.platform.karpenter_pools import NodePool
 from energon.lookups.compute.disks import ROOMY_ROOT, disks_of
 from energon.lookups.compute.pools import Pool
 from energon.lookups.facts import Facts
-from energon.lookups.foundation.network import ids_of
+from energon.lookups.foundation.network import Subnet, ids_of
 from energon.lookups.foundation.pod_network import POD_CAP
 from energon.userdata.karpenter import node_class_kubelet
 
@@ -40,6 +40,10 @@ class NodePools(Part):
             self.ready.append(create("karpenter.sh/v1", "NodePool", name, _node_pool(pool), after))
 
 
+def subnet_terms(subnets: Sequence[Subnet]) -> pulumi.Output[list[dict[str, str]]]:
+    return ids_of(subnets).apply(lambda ids: [{"id": each} for each in ids])
+
+
 def _node_class(pool: Pool, karpenter: Karpenter) -> dict[str, Any]:
     context, config, base = karpenter.context, karpenter.config, karpenter.base
     name = f"{context.cluster_name}-{pool.name}"
@@ -50,9 +54,7 @@ def _node_class(pool: Pool, karpenter: Karpenter) -> dict[str, Any]:
         "amiFamily": pool.image.family,
         # An ID, because with an alias Karpenter replaces nodes whenever AWS releases an image.
         "amiSelectorTerms": [{"id": pool.image.id}],
-        "subnetSelectorTerms": ids_of(pool.subnets).apply(
-            lambda ids: [{"id": each} for each in ids]
-        ),
+        "subnetSelectorTerms": subnet_terms(pool.subnets),
         "securityGroupSelectorTerms": [{"id": base.security_groups.nodes.id}],
         "instanceProfile": karpenter.instance_profile.name,
         "associatePublicIPAddress": _public_address(pool, base.facts),

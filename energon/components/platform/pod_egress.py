@@ -9,6 +9,7 @@ import pulumi_kubernetes as k8s
 from pulumi import Output
 
 from energon.components.foundation.base import Foundation
+from energon.components.foundation.kubernetes import FORCED
 from energon.components.part import Part
 from energon.config.egress.pods import with_egress
 from energon.config.foundation.naming import digest
@@ -76,8 +77,7 @@ def patch_daemons(
         annotations = {
             # A replaced add-on has a new ARN and a new DaemonSet, which needs the patch again.
             "energon/add-on": addon.arn,
-            # Somebody may have set these fields by hand before.
-            "pulumi.com/patchForce": "true",
+            **FORCED,
             # The pods may be unable to become ready until the nodes have been replaced.
             "pulumi.com/skipAwait": "true",
         }

@@ -6,11 +6,9 @@ import pulumi
 import pulumi_kubernetes as k8s
 
 from energon.components.foundation.base import Foundation
+from energon.components.foundation.kubernetes import FORCED
 from energon.components.part import ClusterContext, Part
 from energon.config.foundation.teams import Team, TeamConfig
-
-# Editing a field with kubectl takes it over, so the next update conflicts unless forced.
-_FORCED = {"pulumi.com/patchForce": "true"}
 
 
 class Teams(Part):
@@ -40,7 +38,7 @@ class Teams(Part):
         is_adopted = name in self._base.facts.data.adopted_namespaces
         return (k8s.core.v1.NamespacePatch if is_adopted else k8s.core.v1.Namespace)(
             self.child(name),
-            metadata={"name": name, "labels": labels, "annotations": _FORCED},
+            metadata={"name": name, "labels": labels, "annotations": FORCED},
             opts=self._base.kubernetes.inside(self, after),
         )
 
@@ -51,7 +49,7 @@ class Teams(Part):
         metadata: k8s.meta.v1.ObjectMetaArgsDict = {
             "name": "energon-team",
             "namespace": name,
-            "annotations": _FORCED,
+            "annotations": FORCED,
         }
         if defaults := team.all_container_defaults:
             requests, limits = (

@@ -10,8 +10,8 @@ from energon.config.compute.managed_groups import Managed
 from energon.config.compute.shared_settings import GroupOrPool, NodeSettings
 from energon.config.framework.problems import Problems, advise, refuse, warn
 from energon.lookups.compute.images import Image
+from energon.userdata.boot import MOST_BYTES
 
-_MOST_USER_DATA = 16 * 1024
 _TO_SHORTEN = {
     "ca_certificates": "Give only your own root authorities.",
     "proxy.no_proxy": "Use wider domains and ranges.",
@@ -101,12 +101,12 @@ def render_problems(group: GroupOrPool, boot: userdata.Boot, added: int = 0) -> 
     except userdata.UserDataError as error:
         yield refuse(group.key(error.setting), str(error))
         return
-    if size > _MOST_USER_DATA:
+    if size > MOST_BYTES:
         share = f" with about {added} of Karpenter's" if added else ""
         key = _largest_input(group, boot)
         yield refuse(
             key,
-            f"brings the user data to {size} bytes{share}, but EC2 allows only {_MOST_USER_DATA}. "
+            f"brings the user data to {size} bytes{share}, but EC2 allows only {MOST_BYTES}. "
             + _TO_SHORTEN.get(
                 key, "Replace the long content with a short script that downloads it."
             ),

@@ -13,7 +13,6 @@ from energon.userdata.checks import joining, kubelet_flags, kubelet_rules, kubel
 from energon.userdata.checks.kubelet_flags import UNKNOWN
 from energon.userdata.checks.models import Node
 
-SHELL_CALL = re.compile(r"(?m)^[ \t]*(?:sudo |exec |bash )*/etc/eks/bootstrap\.sh[ \t](.*)")
 _POWERSHELL_CALL = re.compile(r"(?im)^[^#\n]*?[ \t](-EKSClusterName[ \t].*)")
 _VARIABLE = re.compile(r"\$\{[^{}]*\}|\$[\w:]+")
 
@@ -22,7 +21,7 @@ def al2_problems(boot: Boot, node: Node) -> Problems:
     # Without the group's own labels and taints, which were checked as keys.
     commands = [(ARGS, al2.options_of(replace(boot, labels={}, taints=(), max_pods=None)))]
     for setting, script in scripts.scripts_of(boot):
-        calls = SHELL_CALL.findall(script.replace("\\\n", ""))
+        calls = bootstrap_sh.CALL.findall(script.replace("\\\n", ""))
         commands += [(setting, _shell_options(_words(call))) for call in calls]
     if node.checks_models and boot.template is None and "--local-disks" in commands[0][1]:
         yield from scripts.early_disk_problems(boot, scripts.LOCAL_DISKS)
@@ -49,7 +48,7 @@ def windows_problems(boot: Boot, node: Node) -> Problems:
 
 
 def _words(line: str, escape: str = "\\") -> list[str]:
-    """The words of a command, up to the first that only a shell could tell the end of."""
+    """A command's words. UNKNOWN stands for a variable, and for all from a substitution on."""
     line = re.sub(r"(\$\(|`).*", UNKNOWN, _VARIABLE.sub(UNKNOWN, line.partition(" #")[0]))
     lexer = shlex.shlex(line, posix=True, punctuation_chars=";&|()")
     lexer.whitespace_split, lexer.escape, lexer.commenters = True, escape, ""

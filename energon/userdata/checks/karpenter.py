@@ -6,21 +6,20 @@ from dataclasses import replace
 from ipaddress import ip_address
 from typing import Any
 
-import yaml
-
 from energon.config.foundation.versions import numbers
 from energon.config.framework.documents import present, value_at
 from energon.config.framework.messages import printable
 from energon.config.framework.problems import Problems, advise, listed, refuse
 from energon.config.framework.schemas import table
-from energon.userdata import al2023, bottlerocket, mime
+from energon.userdata import al2023, bootstrap_sh, bottlerocket
 from energon.userdata.boot import ARGS, KUBELET, PRE, Boot
-from energon.userdata.checks import bootstrap, joining, kubelet_rules, kubelet_settings
+from energon.userdata.checks import joining, kubelet_rules, kubelet_settings
 from energon.userdata.checks.kubelet_rules import Value, setting_key
 from energon.userdata.checks.models import Node
+from energon.userdata.checks.nodeadm import CONFIG, node_configs
 from energon.userdata.karpenter import KEPT_IN_TOML, NODE_CLASS_FIELDS, node_class_kubelet
 
-_CONFIG, _TOML = "spec.kubelet.config.", "settings.kubernetes."
+_TOML = "settings.kubernetes."
 _SIGNALS = (
     "memory.available",
     "nodefs.available",
@@ -63,7 +62,7 @@ def problems(boot: Boot, node: Node) -> Problems:
             yield from _dropped_problems(boot, key) if node.checks_models else ()
     if boot.family == "Bottlerocket":
         yield from _command_problems(boot)
-    if boot.family == "AL2" and bootstrap.SHELL_CALL.search(boot.pre_bootstrap_user_data):
+    if boot.family == "AL2" and bootstrap_sh.CALL.search(boot.pre_bootstrap_user_data):
         message = "calls bootstrap.sh, and Karpenter calls it again with its own options."
         yield refuse(PRE, f"{message} Remove the call, and use the pool's kubelet.")
 
@@ -75,13 +74,10 @@ def _settings_in_user_data(boot: Boot) -> Iterator[tuple[str, str]]:
         yield from ((ARGS, _TOML + key) for key in kubernetes)
     elif boot.family == "AL2023":
         yield from ((ARGS, flag.partition("=")[0]) for flag in al2023.users_flags(boot))
-        by_setting, specs = al2023.users_parts(boot, "")
-        parts = [(setting, part) for setting, given in by_setting.items() for part in given]
-        configs = (each for each in parts if each[1].content_type == mime.NODE_CONFIG)
-        for (setting, part), spec in zip(configs, specs, strict=True):
-            config = value_at(yaml.safe_load(part.content), "spec", "kubelet", "config") or {}
+        for setting, document, spec in node_configs(boot):
+            config = value_at(document, "spec", "kubelet", "config") or {}
             names = [flag.partition("=")[0] for flag in spec.kubelet.flags]
-            names += [f"{_CONFIG}{key}" for key in config]
+            names += [f"{CONFIG}{key}" for key in config]
             names += [f"spec.cluster.{key}" for key in spec.cluster]
             names += ["spec.kubelet.maxPodsExpression"] * bool(spec.kubelet.maxPodsExpression)
             yield from ((setting, name) for name in names)
@@ -108,8 +104,8 @@ def _command_problems(boot: Boot) -> Problems:
 
 def _kubelet_problems(boot: Boot, node: Node) -> Problems:
     config, in_node_class = present(boot.kubelet), node_class_kubelet(boot)
-    for each in joining.problems(KUBELET, config, node, _CONFIG):
-        yield replace(each, message=each.message.replace(_CONFIG, ""))
+    for each in joining.problems(KUBELET, config, node, CONFIG):
+        yield replace(each, message=each.message.replace(CONFIG, ""))
     # The API server checks the node class, even if the user skips Energon's tables.
     checked = config if node.checks_models else in_node_class
     yield from (found := list(kubelet_settings.config_problems(KUBELET, checked, node, "")))

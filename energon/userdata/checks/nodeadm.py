@@ -18,38 +18,43 @@ from energon.userdata.boot import ARGS, Boot
 from energon.userdata.checks import joining, kubelet_flags, kubelet_rules, kubelet_settings, scripts
 from energon.userdata.checks.kubelet_rules import Value
 from energon.userdata.checks.models import Node, misfits, sentence
+from energon.userdata.node_config import Spec
 
-_CONFIG = "spec.kubelet.config."
+CONFIG = "spec.kubelet.config."
 
 
-def problems(boot: Boot, node: Node) -> Problems:
-    parts, _ = al2023.users_parts(boot, own_template.fill(boot))
-    documents = [
+def node_configs(boot: Boot) -> list[tuple[str, Any, Spec]]:
+    """Each of the user's NodeConfigs: the setting that holds it, its document and its spec."""
+    parts, specs = al2023.users_parts(boot, own_template.fill(boot))
+    documents = (
         (setting, yaml.safe_load(part.content))
         for setting, given in parts.items()
         for part in given
         if part.content_type == mime.NODE_CONFIG
-    ]
+    )
+    return [(*each, spec) for each, spec in zip(documents, specs, strict=True)]
+
+
+def problems(boot: Boot, node: Node) -> Problems:
     flags, configs = [(ARGS, al2023.users_flags(boot))], []
     values, storage = [], {}
-    for setting, written in documents:
+    for setting, written, _ in node_configs(boot):
         document = _as_json(written)
         spec = document["spec"]
         # A null is kept here, because it may clear the image's own value.
         for key, value in (value_at(written, "spec", "kubelet", "config") or {}).items():
-            values += (
-                [Value(setting, _CONFIG + key, value)] if key in table("kubelet")["config"] else []
-            )
+            if key in table("kubelet")["config"]:
+                values.append(Value(setting, CONFIG + key, value))
         if isinstance(given := value_at(spec, "instance", "localStorage"), dict):
             storage |= given
         config = value_at(spec, "kubelet", "config") or {}
         flags.append((setting, _words(value_at(spec, "kubelet", "flags") or [])))
         yield from joining.problems(setting, spec.get("cluster", {}), node, "spec.cluster.")
-        yield from joining.problems(setting, config, node, _CONFIG)
+        yield from joining.problems(setting, config, node, CONFIG)
         if node.checks_models:
             yield from _model_problems(setting, document)
         if node.checks_models and config:
-            yield from kubelet_settings.config_problems(setting, config, node, _CONFIG)
+            yield from kubelet_settings.config_problems(setting, config, node, CONFIG)
             configs.append((setting, config))
     for setting, words in (each for each in flags if each[1]):
         yield from kubelet_flags.problems(setting, words, boot.family, node)
