@@ -251,7 +251,7 @@ class ResolvedConfig(
 
     @property
     def key_grantees(self) -> list[str]:
-        """The services that start nodes under a service-linked role, which needs the disks' keys."""
+        """The services whose service-linked roles start nodes, and so need the disks' keys."""
         has_spot = any("spot" in pool.settings.capacity_types for pool in self.pools)
         return ["autoscaling"] * bool(self.node_groups) + ["spot"] * has_spot
 

@@ -5,12 +5,12 @@ returns it, and each `<version>.json` is the schema that DescribeAddonConfigurat
 """
 
 import json
-import re
 import sys
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
+from energon.config.foundation.versions import numbers_in
 from scripts.tables.shapes import TABLES, as_text, shape_of
 
 ABOUT = """
@@ -47,12 +47,8 @@ def _without_catch_all(schema: dict[str, Any]) -> dict[str, Any]:
     return schema
 
 
-def _order(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)]
-
-
 def _row(folder: Path) -> dict[str, Any]:
-    versions = sorted((file.stem for file in folder.glob("v*.json")), key=_order)
+    versions = sorted((file.stem for file in folder.glob("v*.json")), key=numbers_in)
     forms: dict[str, Any] = {}
     for version in versions:
         schema = json.loads(
@@ -63,7 +59,7 @@ def _row(folder: Path) -> dict[str, Any]:
 
     row: dict[str, Any] = {"default": {}, "newest": {}}
     offers = json.loads((folder / "addon.json").read_bytes())["addonVersions"]
-    for offer in sorted(offers, key=lambda each: _order(each["addonVersion"])):
+    for offer in sorted(offers, key=lambda each: numbers_in(each["addonVersion"])):
         for fit in offer["compatibilities"]:
             for choice in ("default", "newest") if fit["defaultVersion"] else ("newest",):
                 row[choice][fit["clusterVersion"]] = offer["addonVersion"]

@@ -8,7 +8,7 @@ from energon.config.framework.problems import ConfigError
 from energon.config.framework.schemas import table
 from energon.config.platform.claims import Found
 from energon.config.platform.overrides import clashes
-from tests.helpers import addon_values, config, invalid, planned
+from tests.helpers import SSO, addon_values, config, invalid, planned
 
 HASH = "$2a$10$" + "a" * 53
 SECRET = Output.secret("x")
@@ -106,8 +106,7 @@ def test_the_table_is_that_of_the_default_chart():
     ],
 )
 def test_a_setting_that_argo_cd_cannot_use_is_named_once(section, name, value, words):
-    sso = {"argocd_use_sso": True, "okta_issuer": "https://a.okta.com", "okta_client_id": "a"}
-    sso |= {"okta_client_secret_name": "a", "argocd_group_roles": {"a": "readonly"}}
+    sso = SSO | {"argocd_group_roles": {"a": "readonly"}}
     [problem] = found(argocd_values={"configs": {section: {name: value}}}, **sso)
     assert words in problem.message
     assert "canary" not in problem.message

@@ -1,5 +1,6 @@
 import pytest
 
+from energon.config.framework.documents import nested
 from tests.helpers import BARE, ROOT, invalid, warnings
 
 MANAGED = "eks_managed_node_groups.work"
@@ -7,14 +8,9 @@ SELF_MANAGED = "self_managed_node_groups.work"
 GARBLING = ["\x1b[2J", "a\rb", "\x9b31m", "\u202eabc", "\ud800", "x" * 100_000]
 
 
-def at(place, settings):
-    for step in reversed(place.split(".") if place else []):
-        settings = {step: settings}
-    return settings
-
-
 def message(place, key, value=1):
-    return invalid(**at(place, {key: value}))[f"{place}.{key}".lstrip(".")]
+    entry = {key: value}
+    return invalid(**nested(place, entry) if place else entry)[f"{place}.{key}".lstrip(".")]
 
 
 @pytest.mark.parametrize(
@@ -191,14 +187,17 @@ BUDGETS = "karpenter_node_pools.a.disruption.budgets"
         ({"node_taints": [{"key": "a", "effect": "x"}]}, "node_taints.0.effect"),
         ({"eks_main_nodes_max_size": 2}, "eks_main_nodes_max_size"),
         ({"eks_main_nodes_min_size": 1, "eks_main_nodes_max_size": 1}, "eks_main_nodes_max_size"),
-        (at(MANAGED, {"max_size": 0}), f"{MANAGED}.max_size"),
+        (nested(MANAGED, {"max_size": 0}), f"{MANAGED}.max_size"),
         (
-            at(MANAGED, {}) | {"eks_managed_node_group_defaults": {"max_size": 0}},
+            nested(MANAGED, {}) | {"eks_managed_node_group_defaults": {"max_size": 0}},
             "eks_managed_node_group_defaults.max_size",
         ),
-        (at(MANAGED, {"min_size": 1}) | {"create_main_node_group": False}, f"{MANAGED}.min_size"),
+        (
+            nested(MANAGED, {"min_size": 1}) | {"create_main_node_group": False},
+            f"{MANAGED}.min_size",
+        ),
         ({"ami_type": "CUSTOM"}, "ami_type"),
-        (at(BUDGETS, [{"nodes": "1", "duration": "1h"}]), f"{BUDGETS}.0.duration"),
+        (nested(BUDGETS, [{"nodes": "1", "duration": "1h"}]), f"{BUDGETS}.0.duration"),
         ({"fargate_profiles": {"a": PROFILE | {"name": "eks-a"}}}, "fargate_profiles.a.name"),
         ({"fargate_profiles": {"a": PROFILE | {"name": "b"}, "b": PROFILE}}, "fargate_profiles.b"),
     ],

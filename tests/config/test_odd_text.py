@@ -12,4 +12,5 @@ def test_half_a_surrogate_pair_is_refused():
 
 
 def test_input_past_a_limit_is_in_a_plans_errors():
-    assert refused(tags={"k" * 2000: "v"})
+    (message,) = refused(tags={"k" * 2000: "v"}).values()
+    assert "1,024 characters" in message

@@ -1,6 +1,7 @@
 import pytest
 
 from energon import ClusterConfig, ConfigError
+from energon.config.framework.documents import nested
 from energon.config.switched_off import _NEEDS
 from tests.helpers import AMI, BARE, BASE, SSO, by_key, planned, shipped, warnings
 
@@ -86,8 +87,7 @@ CASES = [
 
 @pytest.mark.parametrize(("key", "value", "used", "unused", "switch"), CASES)
 def test_a_key_warns_only_while_its_feature_is_off(key, value, used, unused, switch):
-    for step in reversed(key.split(".")):
-        value = {step: value}
+    value = nested(key, value)
     assert "no effect" not in warnings(**used | value).get(key, "")
     message = warnings(**unused | value)[key]
     assert message.count("has no effect") == 1

@@ -109,8 +109,7 @@
           - {nodes: '1'}
           - {nodes: '0', schedule: 0 8 * * fri, duration: 74h}
   evidence: A maintainer confirms that since v1 budgets cannot hold back expiry. A lifetime shorter than
-    the freeze means that every node is replaced inside it. Never is Karpenter's value for no expiry;
-    inputs.md types the key only as text.
+    the freeze means that every node is replaced inside it. Never is Karpenter's value for no expiry.
 
 - name: Karpenter's nodes are given the cluster ownership tag by hand, and the node class is rejected
     at the end of the apply.

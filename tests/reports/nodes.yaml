@@ -263,8 +263,7 @@
           [settings.kernel.sysctl]
           "fs.inotify.max_user_watches" = "1048576"
   evidence: The console log shows early-boot-config rejecting the integer 1048576 where it wants a string.
-    The sysctl's name is my guess, and the case is moved to a managed group because pools take no user
-    data.
+    The sysctl's name is my guess, and the case is moved to a managed group.
 
 - name: A boot script uses the instance store's RAID mount before nodeadm has made it, and silently does
     nothing.

@@ -9,7 +9,6 @@ mistake and its `fixed` does not. Both are laid over BASE, and `account` over th
 | `warned` | Has such a warning, which `strict` turns into an error |
 | `advised` | Has such a warning, even under `strict` |
 | `works` | Has no error or warning, and `result` says why it works |
-| `unchecked` | Is not made. `why` says why Energon cannot tell the mistake from a sound config |
 """
 
 from pathlib import Path
@@ -26,8 +25,7 @@ CASES = [
 ]
 
 
-def each(cases):
-    return pytest.mark.parametrize("case", cases, ids=lambda case: case["source"].split("/", 4)[4])
+each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: case["source"].split("/", 4)[4])
 
 
 def plan(case, keys):
@@ -39,7 +37,7 @@ def naming(case, problems):
     return [each for each in problems if all(word in str(each) for word in case["names"])]
 
 
-@each([case for case in CASES if case["expected"] != "unchecked"])
+@each_case
 def test_the_mistake_is_named(case):
     planned = plan(case, case["config"])
     if case["expected"] == "refused":
@@ -52,7 +50,7 @@ def test_the_mistake_is_named(case):
         assert kinds == {case["expected"] == "advised"}, planned.warnings
 
 
-@each(CASES)
+@each_case
 def test_the_corrected_config_raises_no_alarm(case):
     planned = plan(case, case["fixed"])
     assert planned.errors == []

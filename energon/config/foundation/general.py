@@ -47,10 +47,10 @@ class GeneralConfig(Model):
     """General"""
 
     ado: TagValue | None = setting(
-        None, "The owning team, for the tag `ado`. Required to find the network by its usual names."
+        None, "The owning team, for the tag `ado`. Required to find a VPC named `<ado>-*-<env>`."
     )
     env: TagValue | None = setting(
-        None, "The environment, for the tag `env`. Required to find the network by its usual names."
+        None, "The environment, for the tag `env`. Required to find a VPC named `<ado>-*-<env>`."
     )
     program_office: TagValue | None = setting(
         None, "The program office, for the tag `programOffice`."

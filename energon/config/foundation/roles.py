@@ -31,7 +31,8 @@ class WithInlinePolicy(Model):
     def _policy_is_one(self) -> Problems:
         policy = self.inline_policy
         if policy and not ("Statement" in policy and set(policy) <= {"Version", "Id", "Statement"}):
-            yield refuse("inline_policy", "must be an IAM policy, with only Version and Statement.")
+            message = "must be an IAM policy, with a Statement and at most a Version and an Id."
+            yield refuse("inline_policy", message)
         # IAM does not count white space.
         size = len("".join(json.dumps(self.inline_document, default=lambda _: "").split()))
         yield from quotas.INLINE_POLICY.problems(

@@ -59,7 +59,9 @@ class StorageConfig(Model):
         None, "Stores the file system in this zone only."
     )
     efs_directory_permissions: _Mode = setting("0700", "The mode of each EFS volume's root folder.")
-    efs_encryption_enabled: bool = setting(True, "Encrypts the file system with the `efs` key.")
+    efs_encryption_enabled: bool = setting(
+        True, "Encrypts the file system with the `efs` key. If false, a new one gets AWS's own key."
+    )
     efs_backup: bool | None = setting(
         None,
         "Has AWS Backup copy the file system daily, and keep each copy for 35 days. Unset: a new "

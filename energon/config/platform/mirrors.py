@@ -35,7 +35,7 @@ class MirrorConfig(Model):
     """Mirrors"""
 
     image_registry: _Registry | None = setting(
-        None, "A registry to pull every chart's images from, instead of their own registries."
+        None, "A registry that mirrors the images of Energon's charts, but not `helm_releases`."
     )
     chart_repositories: Annotated[
         dict[ChartName, ChartRepository],
