@@ -16,6 +16,8 @@ from google.protobuf.struct_pb2 import Struct
 from pulumi.runtime.proto import provider_pb2 as pb
 from pulumi.runtime.proto import provider_pb2_grpc
 
+from energon.resource_types import SECRET_SIGNATURE, SIGNATURE_KEY, UNKNOWN_SIGNATURE, types_in
+
 Path = tuple[str | int, ...]
 
 MESSAGE_LIMITS = [
@@ -26,11 +28,8 @@ MESSAGE_LIMITS = [
 # A high limit costs nothing: calls mostly wait, and threads start only on demand.
 _THREADS = 256
 
-_SIGNATURE_KEY = "4dabf18193072939515e22adb298388d"
-_SECRET_SIGNATURE = "1b47061264138c4ac30d75fd1eb44270"
-_UNKNOWN_STRING = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 _UNKNOWN_SENTINELS = {
-    _UNKNOWN_STRING,
+    UNKNOWN_SIGNATURE,
     "1c4a061d-8072-4f0a-a4cb-0ff528b18fe7",  # bool
     "3eeb2bf0-c639-47a8-9e75-3b44932eb421",  # number
     "6a19a0b0-7e62-4c92-b797-7f8e31da9cc2",  # array
@@ -60,6 +59,11 @@ class Change:
     kind: str
     """ADD, DELETE or UPDATE."""
     replaces: bool
+
+
+def type_token(urn: str) -> str:
+    """The resource's own type, such as `aws:eks/addon:Addon`."""
+    return types_in(urn).rpartition("$")[2]
 
 
 def diff_response(changes: list[Change], delete_first: bool, **keys: Any) -> pb.DiffResponse:
@@ -169,7 +173,7 @@ def format_path(path: Path) -> str:
 
 def _decode(value: Any) -> Any:
     if isinstance(value, dict):
-        if value.get(_SIGNATURE_KEY) == _SECRET_SIGNATURE:
+        if value.get(SIGNATURE_KEY) == SECRET_SIGNATURE:
             return Secret(_decode(value.get("value")))
         return {key: _decode(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -183,9 +187,9 @@ def _decode(value: Any) -> Any:
 
 def _encode(value: Any) -> Any:
     if isinstance(value, Secret):
-        return {_SIGNATURE_KEY: _SECRET_SIGNATURE, "value": _encode(value.value)}
+        return {SIGNATURE_KEY: SECRET_SIGNATURE, "value": _encode(value.value)}
     if isinstance(value, Mapping):
         return {key: _encode(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_encode(item) for item in value]
-    return _UNKNOWN_STRING if value is UNKNOWN else value
+    return UNKNOWN_SIGNATURE if value is UNKNOWN else value

@@ -21,7 +21,7 @@ from energon.sandbox.leash import leashed
 from energon.sandbox.passphrase import Passphrase
 from energon.sandbox.workcopy import Project
 
-Command = Sequence[str | os.PathLike[str]]
+Command = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 _GRACE_SECONDS = 5
 _SILENT = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -71,7 +71,10 @@ class Sandbox:
         `os.killpg(process.pid, signal.SIGINT)` sends the command a Ctrl-C.
         """
         defaults = {"cwd": self.workdir, "env": self.env, "start_new_session": True}
-        process = subprocess.Popen(leashed(args, grace=_GRACE_SECONDS), **defaults | options)
+        words = [args] if isinstance(args, str | os.PathLike) else args
+        if options.pop("shell", False):
+            words = ["/bin/sh", "-c", *words]
+        process = subprocess.Popen(leashed(words, grace=_GRACE_SECONDS), **defaults | options)
         self._cleanup.callback(_end, process)
         return process
 

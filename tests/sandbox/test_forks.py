@@ -110,3 +110,9 @@ def test_pulumi_learns_the_providers_versions_without_pip(sandbox):
     listed = json.loads(sandbox.run(arguments, capture_output=True, check=True).stdout)
     plugins = {path.name for path in (sandbox.root / "pulumi/plugins").glob("resource-*")}
     assert {f"resource-{each['name'][7:]}-v{each['version']}" for each in listed} == plugins
+
+
+def test_a_command_may_be_a_single_word_or_a_line_for_the_shell(sandbox):
+    options = {"input": "", "capture_output": True, "text": True}
+    assert sandbox.run("pwd", **options).stdout == f"{sandbox.workdir}\n"
+    assert sandbox.run("echo $AWS_REGION", shell=True, **options).stdout == "us-east-1\n"

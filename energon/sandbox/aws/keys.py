@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from energon.policies.document import Statement
 from energon.sandbox.aws.backends import Backends
 from energon.sandbox.aws.errors import Require
-from energon.sandbox.aws.policies import Statement, allowing, covers, principals
+from energon.sandbox.aws.policies import allowing, covers, principals
 
 _SCALING_ROLE = "role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling"
 

@@ -6,8 +6,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from energon.config.framework.documents import as_list
-
-Statement = dict[str, Any]
+from energon.policies.document import Statement
 
 
 def allowing(documents: Iterable[str | bytes]) -> list[Statement]:

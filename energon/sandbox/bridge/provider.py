@@ -11,6 +11,7 @@ from google.protobuf.empty_pb2 import Empty
 from pulumi.runtime.proto import engine_pb2, engine_pb2_grpc, plugin_pb2, provider_pb2_grpc
 from pulumi.runtime.proto import provider_pb2 as pb
 
+from energon.resource_types import name_in
 from energon.sandbox.bridge import conventions, inputs, settings, shortcuts
 from energon.sandbox.bridge import terraform as tf
 from energon.sandbox.bridge.catalog import Catalog
@@ -28,6 +29,7 @@ from energon.sandbox.plugin import (
     keep_in_state,
     keep_secrets,
     reveal,
+    type_token,
 )
 
 
@@ -74,7 +76,7 @@ class Bridge(provider_pb2_grpc.ResourceProviderServicer):
         news = decode(request.news)
         with _reported(context, news):
             type_ = self._lifecycle(request).type
-            name = request.urn.split("::", 3)[3]
+            name = name_in(request.urn)
             try:
                 checked = inputs.with_defaults(
                     type_, name, news, decode(request.olds), request.randomSeed, self._config
@@ -171,8 +173,7 @@ class Bridge(provider_pb2_grpc.ResourceProviderServicer):
         return Empty()
 
     def _lifecycle(self, request: Any) -> Lifecycle:
-        token = request.urn.split("::")[2].rpartition("$")[2]
-        return Lifecycle(self._terraform, self._catalog.resource(token))
+        return Lifecycle(self._terraform, self._catalog.resource(type_token(request.urn)))
 
     def _warn(self, urn: str, message: str) -> None:
         """Show a Terraform provider's warning, such as a deprecation, in the engine's display."""

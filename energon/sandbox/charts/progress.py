@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from energon.sandbox.charts import records
 from energon.sandbox.errors import ProviderError
-from energon.sandbox.kube.api import Object
+from energon.sandbox.kube.api import Object, root_of
 from energon.sandbox.kube.cluster import Cluster
 from energon.sandbox.kube.pods import why_unschedulable
 
@@ -68,10 +68,7 @@ class Progress:
 
     def _own(self, *kinds: str) -> list[Object]:
         """The release's objects. Helm does not annotate hooks, but its record names them."""
-        mark = {
-            "meta.helm.sh/release-name": self._name,
-            "meta.helm.sh/release-namespace": self._namespace,
-        }
+        mark = records.owner_marks(self._namespace, self._name)
         record = "Job" in kinds and records.newest(self._cluster.api, self._namespace, self._name)
         hooks = {(hook["kind"], hook["name"]) for hook in (record or {}).get("hooks") or []}
         return [
@@ -83,8 +80,7 @@ class Progress:
         ]
 
     def _list(self, kind: str, selector: str = "") -> list[Object]:
-        version = _OTHER_KINDS.get(kind, "apps/v1")
-        path = f"/{'apis' if '/' in version else 'api'}/{version}/{kind.lower()}s"
+        path = f"{root_of(_OTHER_KINDS.get(kind, 'apps/v1'))}/{kind.lower()}s"
         return self._cluster.api.request("GET", path, fieldSelector=selector)["items"]
 
 

@@ -8,6 +8,11 @@ from energon.direct.helm import RECORD_TYPE, record_in
 from energon.sandbox.kube.api import Api, Object, reference
 
 
+def owner_marks(namespace: str, name: str) -> Object:
+    """The annotations that Helm puts on each object of a release."""
+    return {"meta.helm.sh/release-name": name, "meta.helm.sh/release-namespace": namespace}
+
+
 def newest(api: Api, namespace: str, name: str) -> Object | None:
     return next(map(record_in, _secrets(api, namespace, f"name={name}")), None)
 

@@ -88,7 +88,7 @@ class Api:
         """The resources that the server offers in one group and version, without subresources."""
         found = []
         with ignoring_status(404):
-            found = self.request("GET", _root(api_version))["resources"]
+            found = self.request("GET", root_of(api_version))["resources"]
         return [resource for resource in found if "/" not in resource["name"]]
 
     def describe(self, api_version: str, kind: str, patience: float = 0) -> Object:
@@ -112,7 +112,7 @@ class Api:
     def collection(self, api_version: str, kind: str, namespace: str | None) -> str:
         resource = self.describe(api_version, kind)
         scope = f"/namespaces/{quote(namespace or 'default', safe='')}"
-        return f"{_root(api_version)}{scope if resource['namespaced'] else ''}/{resource['name']}"
+        return f"{root_of(api_version)}{scope if resource['namespaced'] else ''}/{resource['name']}"
 
     def path(self, target: Object) -> str:
         metadata = target["metadata"]
@@ -150,7 +150,7 @@ def reference(api_version: str, kind: str, name: str, namespace: str | None = No
     return {"apiVersion": api_version, "kind": kind, "metadata": metadata}
 
 
-def _root(api_version: str) -> str:
+def root_of(api_version: str) -> str:
     return f"/apis/{api_version}" if "/" in api_version else f"/api/{api_version}"
 
 

@@ -5,6 +5,7 @@ import copy
 import secrets
 from typing import Any
 
+from energon.config.framework.documents import value_at
 from energon.sandbox.errors import ProviderError
 from energon.sandbox.kube import crds
 from energon.sandbox.kube.api import ApiError, Object, UnknownKindError, reference
@@ -69,8 +70,7 @@ class Objects:
         if preview and (self._is_patch or self._cannot_preview(inputs)):
             return "", inputs
         api, target = self._cluster.api, reveal(inputs)
-        manager = _annotation(target, "pulumi.com/patchFieldManager")
-        manager = manager or _new_manager()
+        manager = _annotation(target, "pulumi.com/patchFieldManager") or _new_manager()
         try:
             if self._is_patch or self._cluster.flag("upsertExistingObjects"):
                 live = api.apply(
@@ -210,9 +210,7 @@ def _id(target: Object) -> str:
 
 
 def _annotation(target: Any, name: str) -> Any:
-    for key in ("metadata", "annotations", name):
-        target = target.get(key) if isinstance(target, dict) else None
-    return target
+    return value_at(target, "metadata", "annotations", name)
 
 
 def _union(first: Object, second: Object) -> Object:

@@ -11,6 +11,7 @@ from google.protobuf.empty_pb2 import Empty
 from pulumi.runtime.proto import plugin_pb2, provider_pb2_grpc
 from pulumi.runtime.proto import provider_pb2 as rpc
 
+from energon.resource_types import HELM_RELEASE
 from energon.sandbox.charts.releases import RealReleases, UnknownChart, render
 from energon.sandbox.errors import ProviderError
 from energon.sandbox.kube import kubeconfig
@@ -26,10 +27,10 @@ from energon.sandbox.plugin import (
     format_path,
     keep_in_state,
     reveal,
+    type_token,
 )
 from energon.sandbox.toolchain import helm_program
 
-_RELEASE = "kubernetes:helm.sh/v3:Release"
 _SELECTORS = ("kubeconfig", "context", "cluster")
 
 
@@ -151,10 +152,9 @@ class KubernetesProvider(provider_pb2_grpc.ResourceProviderServicer):
         return rpc.InvokeResponse(**fields)
 
     def _handler(self, urn: str) -> Objects | Releases:
-        type_token = urn.split("::")[2].rpartition("$")[2]
-        if type_token == _RELEASE:
+        if type_token(urn) == HELM_RELEASE:
             return (RealReleases if helm_program() else Releases)(self._cluster, urn)
-        return Objects(self._cluster, urn, type_token)
+        return Objects(self._cluster, urn, type_token(urn))
 
     def _unreachable(self, problem: str) -> ProviderError:
         return ProviderError(

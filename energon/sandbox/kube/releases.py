@@ -155,10 +155,11 @@ class Releases:
         if release.get("takeOwnership"):
             return
         api, definitions = self._cluster.api, _definitions(release)
+        marks = records.owner_marks(release["namespace"], release["name"])
         for kind in definitions.kinds if definitions.templated else ():
             live = api.get(kind.crd)
             annotations = live["metadata"].get("annotations", {}) if live else {}
-            if live and not _owner(release).items() <= annotations.items():
+            if live and not marks.items() <= annotations.items():
                 raise _owned_elsewhere("CustomResourceDefinition", live["metadata"]["name"])
         # These charts name their cluster roles after the release, whatever its namespace.
         for other in records.installed(api) if _chart(release) in _WITH_CLUSTER_ROLES else ():
@@ -171,20 +172,13 @@ class Releases:
         api, definitions = self._cluster.api, _definitions(release)
         for kind in definitions.kinds:
             if definitions.templated:
-                crds.register(api, kind, _owner(release))
+                crds.register(api, kind, records.owner_marks(release["namespace"], release["name"]))
             elif installing and api.get(kind.crd) is None:
                 crds.register(api, kind)
 
 
 def _chart(release: Object) -> str:
     return release["chart"].rpartition("/")[2]
-
-
-def _owner(release: Object) -> Object:
-    return {
-        "meta.helm.sh/release-name": release["name"],
-        "meta.helm.sh/release-namespace": release["namespace"],
-    }
 
 
 def _owned_elsewhere(kind: str, name: str) -> ProviderError:

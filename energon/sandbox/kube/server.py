@@ -36,7 +36,7 @@ class KubeServer:
         self.certificate_authority = ""
         self.token = secrets.token_urlsafe()
         self.identify: Identify = lambda token: None
-        """Asked about every token but `token`, which is a cluster admin's."""
+        """Finds the principal of any other token than `token`, which is a cluster admin's."""
         self._gatekeeper: Gatekeeper | None = None
         self._folder = folder.absolute()
         self._processes: list[subprocess.Popen[bytes]] = []
@@ -62,14 +62,12 @@ class KubeServer:
             raise
 
     def install_auto_mode(self) -> None:
-        api = Api(self.endpoint, self.certificate_authority, self.token)
+        api = self._admin()
         for kind in crds.AUTO_MODE:
             crds.register(api, kind)
 
     def apply_addon(self, name: str, version: str, values: Object | None) -> None:
-        apply_daemons(
-            Api(self.endpoint, self.certificate_authority, self.token), name, version, values
-        )
+        apply_daemons(self._admin(), name, version, values)
 
     def stop(self) -> None:
         processes, self._processes = self._processes, []
@@ -80,6 +78,9 @@ class KubeServer:
         if self._gatekeeper:
             self._gatekeeper.stop()
             self._gatekeeper = None
+
+    def _admin(self) -> Api:
+        return Api(self.endpoint, self.certificate_authority, self.token)
 
     def _launch(self) -> None:
         with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -145,7 +146,7 @@ class KubeServer:
                 # The server signs its own certificate, and writes the authority after it.
                 chain = (self._folder / "apiserver.crt").read_text()
                 self.certificate_authority = chain[chain.rindex("-----BEGIN") :]
-                api = Api(self.endpoint, self.certificate_authority, self.token)
+                api = self._admin()
                 api.request("GET", "/readyz")
             except (OSError, ValueError, ApiError):
                 continue

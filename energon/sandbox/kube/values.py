@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from energon.resource_types import name_in
 from energon.sandbox.plugin import UNKNOWN, Change, Path
 
 INPUTS = "__inputs"
@@ -41,7 +42,7 @@ def prune(live: Any, wanted: Any) -> Any:
 
 
 def auto_name(urn: str, seed: bytes) -> str:
-    return f"{urn.split('::', 3)[3]}-{hashlib.sha256(seed).hexdigest()[:8]}"
+    return f"{name_in(urn)}-{hashlib.sha256(seed).hexdigest()[:8]}"
 
 
 def _differences(old: Any, new: Any, path: Path) -> Iterator[tuple[Path, Any, Any]]:

@@ -51,8 +51,7 @@ class _Group:
 def fleet_of(eks: Eks, cluster: Cluster) -> Fleet:
     zones = {
         subnet.id: Zone(eks.aws.region, subnet.availability_zone, subnet.availability_zone_id)
-        for in_zone in eks.aws.ec2.subnets.values()
-        for subnet in in_zone.values()
+        for subnet in eks.aws.ec2.describe_subnets()
         if subnet.vpc_id == cluster.vpc_config["vpcId"]
     }
     groups = (*_managed(eks, cluster), *_self_managed(eks, cluster))

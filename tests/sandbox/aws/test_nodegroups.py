@@ -1,6 +1,9 @@
+from base64 import b64encode
+
 import pytest
 
 WITHOUT_CNI_POLICY = ("ec2", "AmazonEKSWorkerNodePolicy", "AmazonEC2ContainerRegistryPullOnly")
+SCRIPT = {"UserData": b64encode(b"#!/bin/bash\necho hello\n").decode()}
 
 
 def failure(nodegroup):
@@ -25,6 +28,8 @@ def failure(nodegroup):
         ({"HibernationOptions": {"Configured": True}}, {}, "hibernation"),
         ({"SecurityGroupIds": ["sg-0f"]}, {}, "sg-0f does not exist"),
         ({"KeyName": "none"}, {}, "Key pair"),
+        (SCRIPT, {}, "MIME multipart"),
+        (SCRIPT, {"amiType": "BOTTLEROCKET_x86_64"}, "TOML"),
         (None, {"launchTemplate": {"id": "lt-0f"}}, "does not exist"),
         (None, {"amiType": "CUSTOM"}, "needs a launch template"),
         (None, {"amiType": "AL2_x86_64"}, "no AL2_x86_64 image"),
@@ -42,6 +47,10 @@ def test_a_bad_node_group_is_refused(aws, cluster, template, request_, message):
         request_ = request_ | {"launchTemplate": aws.template(**template)}
     with aws.refuses(message):
         aws.nodegroup(cluster, **request_)
+
+
+def test_empty_user_data_needs_no_format(aws, cluster):
+    assert aws.nodegroup(cluster, launchTemplate=aws.template(UserData=""))["status"] == "ACTIVE"
 
 
 def test_nodes_need_a_cni_that_has_its_rights(aws):

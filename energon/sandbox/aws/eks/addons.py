@@ -15,11 +15,7 @@ from energon.offline.catalog import (
 from energon.sandbox.aws.eks import pod_identity, roles
 from energon.sandbox.aws.eks.nodes import can_run_pods
 from energon.sandbox.aws.eks.offerings import ADDON_FACTS, AddonFacts, addon_schema
-from energon.sandbox.aws.eks.refusals import (
-    invalid,
-    require,
-    require_free,
-)
+from energon.sandbox.aws.eks.refusals import invalid, require, require_free
 from energon.sandbox.aws.eks.state import Cluster, Eks, Json, find, pick
 
 _SETTINGS = ("addonVersion", "serviceAccountRoleArn", "configurationValues")

@@ -6,10 +6,7 @@ from copy import deepcopy
 from energon.config.foundation.versions import numbers
 from energon.sandbox.aws.eks import access, footprint, insights, networks
 from energon.sandbox.aws.eks.cluster_rules import check_cluster, check_version
-from energon.sandbox.aws.eks.refusals import (
-    require,
-    require_state,
-)
+from energon.sandbox.aws.eks.refusals import require, require_state
 from energon.sandbox.aws.eks.state import Cluster, Eks, Json, find, require_idle
 
 _LOG_TYPES = ("api", "audit", "authenticator", "controllerManager", "scheduler")

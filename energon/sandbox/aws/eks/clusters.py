@@ -11,11 +11,7 @@ from energon.sandbox.aws.eks import access, footprint, networks
 from energon.sandbox.aws.eks.cluster_rules import check_cluster, check_cluster_role, check_version
 from energon.sandbox.aws.eks.cluster_updates import UPDATE_TYPES, logging_after
 from energon.sandbox.aws.eks.offerings import DEFAULT_VERSION
-from energon.sandbox.aws.eks.refusals import (
-    require,
-    require_free,
-    require_state,
-)
+from energon.sandbox.aws.eks.refusals import require, require_free, require_state
 from energon.sandbox.aws.eks.state import Cluster, Eks, Json, pick, require_idle
 from energon.sandbox.kube.server import KubeServer
 

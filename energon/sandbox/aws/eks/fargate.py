@@ -3,10 +3,7 @@
 import re
 
 from energon.sandbox.aws.eks import access, networks, roles
-from energon.sandbox.aws.eks.refusals import (
-    require,
-    require_free,
-)
+from energon.sandbox.aws.eks.refusals import require, require_free
 from energon.sandbox.aws.eks.state import Cluster, Eks, Json, find, pick
 
 

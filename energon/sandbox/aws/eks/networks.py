@@ -1,4 +1,7 @@
-"""EKS's rules for subnets, security groups and address ranges."""
+"""EKS's rules for subnets, security groups and address ranges.
+
+Energon's checks state the same facts. The sandbox keeps its own, so that it can disagree with them.
+"""
 
 from contextlib import suppress
 from ipaddress import IPv4Network
@@ -15,7 +18,7 @@ _SHARED = IPv4Network("100.64.0.0/10")
 
 
 def existing_subnets(eks: Eks, ids: list[str], vpc_id: str | None = None) -> list[Any]:
-    known = {id_: one for zone in eks.aws.ec2.subnets.values() for id_, one in zone.items()}
+    known = {subnet.id: subnet for subnet in eks.aws.ec2.describe_subnets()}
     require(ids, "At least one subnet is required.")
     for subnet_id in ids:
         require(subnet_id in known, f"The subnet ID '{subnet_id}' does not exist.")

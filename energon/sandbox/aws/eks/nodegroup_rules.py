@@ -1,13 +1,16 @@
 """EKS's rules for a managed node group and its launch template."""
 
+import email
 import re
+import tomllib
+from base64 import b64decode
 from typing import NamedTuple
 
 from energon.config.compute.ami_types import AMI_TYPES, CUSTOM
 from energon.offline.catalog import stock_images, stock_parameters
 from energon.sandbox.aws.backends import check_instance_type, template_version
 from energon.sandbox.aws.eks import networks
-from energon.sandbox.aws.eks.refusals import require
+from energon.sandbox.aws.eks.refusals import invalid, require
 from energon.sandbox.aws.eks.state import Cluster, Eks, Json
 from energon.sandbox.aws.keys import check_disk_keys
 from energon.sandbox.aws.launches import check_launch, is_capacity_block
@@ -92,6 +95,8 @@ def image_members(eks: Eks, view: Json, template: Template, request: Json) -> Js
     is_offered = ami_type.ssm_path(version) in stock_images()
     require(is_offered, f"There is no {name} image for Kubernetes {version}.")
     _check_instance_types(view, template, ami_type.architecture)
+    if user_data := b64decode(str(template.data.get("UserData") or "")):
+        _check_user_data(user_data, ami_type.family)
     newest = stock_parameters().get(ami_type.release_path(version) or "", f"{version}-2026.12.10")
     release = request.get("releaseVersion", newest)
     is_match = ami_type.family == "Bottlerocket" or release.startswith(
@@ -132,10 +137,22 @@ def check_settings(view: Json) -> None:
     require(limits.get("maxUnavailable", 1) <= 100, "maxUnavailable must be at most 100.")
 
 
+def _check_user_data(content: bytes, family: str) -> None:
+    """EKS merges its own user data with this. On AWS, the wrong format fails the group later."""
+    if family in ("AL2", "AL2023"):
+        is_multipart = email.message_from_bytes(content).is_multipart()
+        require(is_multipart, "User data was not in the MIME multipart format.")
+    elif family == "Bottlerocket":
+        try:
+            tomllib.loads(content.decode())
+        except ValueError:
+            raise invalid("User data was not in the TOML format.") from None
+
+
 def _check_warm_pool(view: Json) -> None:
     if not (pool := view.get("warmPoolConfig", {})).get("enabled"):
         return
-    require(view["amiType"] != "CUSTOM", "A warm pool does not support a custom AMI.")
+    require(view["amiType"] != CUSTOM, "A warm pool does not support a custom AMI.")
     require(view["capacityType"] == "ON_DEMAND", "A warm pool needs On-Demand instances.")
     resumes = pool.get("reuseOnScaleIn") or pool.get("poolState") == "HIBERNATED"
     message = "Bottlerocket supports neither hibernation nor reuseOnScaleIn."

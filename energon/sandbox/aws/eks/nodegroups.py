@@ -6,11 +6,7 @@ import time
 from energon.sandbox.aws.eks import access, footprint, networks, nodes, roles
 from energon.sandbox.aws.eks import nodegroup_rules as rules
 from energon.sandbox.aws.eks.insights import rollback_target
-from energon.sandbox.aws.eks.refusals import (
-    require,
-    require_free,
-    require_state,
-)
+from energon.sandbox.aws.eks.refusals import require, require_free, require_state
 from energon.sandbox.aws.eks.state import Cluster, Eks, Json, find, pick, require_idle
 from energon.sandbox.aws.launches import placement_groups_in
 

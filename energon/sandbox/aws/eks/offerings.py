@@ -87,8 +87,9 @@ def describe_addon_configuration(eks: Eks, request: Json) -> Json:
 
 
 def addon_schema(name: str, version: str) -> Schema:
-    """The sample's version stands in for EKS's own, on the last Kubernetes that has it as its
-    default or newest. An add-on that Energon's table lacks takes any settings."""
+    """The sandbox's add-on versions are made up, so Energon's table has no schema for them. This
+    finds the last Kubernetes whose default or newest version is `version`, and takes the schema of
+    EKS's real default or newest there. An add-on that the table lacks takes any settings."""
     current = (each for each in reversed(RELEASES) if version in addon_versions(name, each)[:2])
     kubernetes = next(current, next(iter(RELEASES)))
     known = schema_for_cluster(name, kubernetes, version != default_addon_version(name, kubernetes))

@@ -5,10 +5,7 @@ import time
 from uuid import uuid4
 
 from energon.sandbox.aws.eks import roles
-from energon.sandbox.aws.eks.refusals import (
-    require,
-    require_free,
-)
+from energon.sandbox.aws.eks.refusals import require, require_free
 from energon.sandbox.aws.eks.state import Cluster, Eks, Json, find, pick
 
 _SETTINGS = ("roleArn", "disableSessionTags", "targetRoleArn", "policy", "workloadIdentityConfig")

@@ -9,11 +9,7 @@ from uuid import uuid4
 from energon.offline.account import Account, Insight
 from energon.sandbox.aws.backends import Backends
 from energon.sandbox.aws.eks.control_planes import ControlPlanes
-from energon.sandbox.aws.eks.refusals import (
-    require_found,
-    require_free,
-    require_state,
-)
+from energon.sandbox.aws.eks.refusals import require_found, require_free, require_state
 from energon.sandbox.aws.eks.work import Work
 
 Json = dict[str, Any]
@@ -41,7 +37,7 @@ class Cluster:
     """The version before the last upgrade. None after a rollback."""
     upgraded_at: float = 0
     insights: list[Insight] = field(default_factory=list)
-    """Those that a test or the account gave it."""
+    """The insights that a test or the account file gave the cluster."""
     nodegroups: dict[str, Json] = field(default_factory=dict)
     addons: dict[str, Json] = field(default_factory=dict)
     fargate_profiles: dict[str, Json] = field(default_factory=dict)
@@ -104,7 +100,7 @@ class Eks:
         return cluster
 
     def identity(self, cluster: Cluster, kind: str, name: str) -> Json:
-        """The members that a cluster's new node group, add-on or Fargate profile starts with."""
+        """The members that a new node group, add-on, Fargate profile or capability starts with."""
         return {
             f"{kind}Name": name,
             f"{kind}Arn": self.aws.arn("eks", f"{kind.lower()}/{cluster.name}/{name}/{uuid4()}"),

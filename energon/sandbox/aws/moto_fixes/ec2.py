@@ -42,7 +42,7 @@ def _tie_interface_to_instance(
 
 
 @around(Instance, "add_block_device")
-def _take_the_place_of_the_images_disk(
+def _replace_the_images_disk(
     original: Method, instance: Any, size: int | None, device_path: str, *more: Any, **named: Any
 ) -> object:
     ec2 = instance.ec2_backend
@@ -60,8 +60,7 @@ def _take_the_place_of_the_images_disk(
 def _tie_disks_to_instance(original: Method, ec2: Any, *more: Any, **named: Any) -> object:
     """A disk created at launch is deleted with its instance, unless its mapping says otherwise."""
     reservation: Any = original(ec2, *more, **named)
-    template = named.get("launch_template")
-    data = ec2._get_template_from_args(template).data if template else {}
+    data = _template_data(ec2, named.get("launch_template"))
     for mapping in named.get("block_device_mappings") or data.get("BlockDeviceMappings", []):
         for instance in reservation.instances:
             if disk := instance.block_device_mapping.get(mapping["DeviceName"]):
@@ -72,8 +71,7 @@ def _tie_disks_to_instance(original: Method, ec2: Any, *more: Any, **named: Any)
 @around(EC2Backend, "run_instances")
 def _use_the_interfaces_groups(original: Method, ec2: Any, *more: Any, **named: Any) -> object:
     """moto ignores a template's network interfaces, and with them their security groups."""
-    template = named.get("launch_template")
-    data = ec2._get_template_from_args(template).data if template else {}
+    data = _template_data(ec2, named.get("launch_template"))
     if interfaces := data.get("NetworkInterfaces"):
         named["security_group_ids"] = interfaces[0].get("Groups", [])
     return original(ec2, *more, **named)
@@ -118,6 +116,10 @@ def _keep_user_data_usable(original: Method, template: Any, data: Any, descripti
 def _filter_endpoints(original: Method, endpoint: Any, name: str, *more: Any) -> object:
     values = {"service-name": endpoint.service_name, "vpc-id": endpoint.vpc_id}
     return values[name] if name in values else original(endpoint, name, *more)
+
+
+def _template_data(ec2: Any, template: Any) -> dict[str, Any]:
+    return ec2._get_template_from_args(template).data if template else {}
 
 
 # moto would keep reporting the tags that a template was created with, even after they change.

@@ -1,4 +1,4 @@
-"""CloudWatch Logs: a group's class is kept, and its key must admit the service and can change."""
+"""CloudWatch Logs: a group's class and key, and the check of that key's policy."""
 
 from typing import Any
 

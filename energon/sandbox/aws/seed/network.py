@@ -74,7 +74,6 @@ def _seed_subnet(backends: Backends, vpc: Vpc, subnet: Subnet) -> Any:
     ):
         made = ec2.create_subnet(vpc.id, subnet.cidr_block, subnet.ipv6_cidr_block, subnet.zone)
     _name(made, subnet.name)
-    made.default_for_az = False
     made.map_public_ip_on_launch = subnet.default_route == "internet"
     made.assign_ipv6_address_on_creation = subnet.ipv6_cidr_block is not None
     return made
