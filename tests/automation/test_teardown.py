@@ -143,6 +143,28 @@ def test_a_classic_load_balancer_is_waited_for_unless_the_stack_declares_it(aws)
     assert Footprint(account, {"declared"}).lingering() == ["load balancer service"]
 
 
+def test_no_controllers_group_stays_to_block_the_vpc_though_each_holds_the_one_before(aws):
+    account, ids = Account(cluster_of()), []
+    ec2, owned = account.client("ec2"), {"Key": "kubernetes.io/cluster/demo", "Value": "owned"}
+    for name, tag in {
+        "users-own": owned,
+        "k8s-traffic": {"Key": "elbv2.k8s.aws/cluster", "Value": "demo"},
+        "k8s-web": {"Key": "elbv2.k8s.aws/cluster", "Value": "demo"},
+        "k8s-elb-a1": owned,
+    }.items():
+        tags = [{"ResourceType": "security-group", "Tags": [tag]}]
+        group = ec2.create_security_group(
+            GroupName=name, Description="-", VpcId="vpc-0a", TagSpecifications=tags
+        )["GroupId"]
+        if ids:
+            rule = {"IpProtocol": "-1", "UserIdGroupPairs": [{"GroupId": ids[-1]}]}
+            ec2.authorize_security_group_ingress(GroupId=group, IpPermissions=[rule])
+        ids.append(group)
+    Footprint(account, set()).remove_security_groups()
+    left = ec2.describe_security_groups()["SecurityGroups"]
+    assert [each["GroupName"] for each in left if each["GroupId"] in ids] == ["users-own"]
+
+
 def test_a_file_system_is_kept_for_writes_that_its_size_does_not_show_yet(aws):
     account = Account(cluster_of())
     id_ = account.client("efs").create_file_system(CreationToken="a")["FileSystemId"]

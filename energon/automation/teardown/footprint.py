@@ -52,16 +52,11 @@ class Footprint:
         return detaching
 
     def remove_security_groups(self) -> None:
-        """EKS and the load balancer controller leave their groups behind if those were in use."""
-        made_by = {"Name": "tag-key", "Values": ["aws:eks:cluster-name", "elbv2.k8s.aws/cluster"]}
-        groups = self.account.listed(
-            "ec2", "describe_security_groups", "SecurityGroups", Filters=[made_by]
-        )
-        for each in groups:
-            if self._is_ours(each["GroupId"], each.get("Tags")):
-                # A group that is still in use can stay: it costs nothing and blocks nothing.
-                with tolerating("DependencyViolation", "InvalidGroup.NotFound"):
-                    self.account.client("ec2").delete_security_group(GroupId=each["GroupId"])
+        """Removes the groups that EKS and the controllers left, which would block the VPC."""
+        left = self._controllers_groups()
+        # One group's rule can hold another group, so go on until a round deletes nothing.
+        while deleted := [each for each in left if self._delete_group(each)]:
+            left = [each for each in left if each not in deleted]
 
     def costs(self) -> Iterator[Leftover]:
         """The remaining resources that cost money, except the data that is kept on purpose."""
@@ -77,6 +72,26 @@ class Footprint:
             found += [("log group", each) for each in groups if each not in self._declared]
         for kind, id_ in found:
             yield Leftover(kind, id_, self.cluster.region, f"left by cluster {name}", False)
+
+    def _controllers_groups(self) -> list[str]:
+        found = {}
+        for made_by in (
+            {"Name": "tag-key", "Values": ["aws:eks:cluster-name", "elbv2.k8s.aws/cluster"]},
+            {"Name": "group-name", "Values": ["k8s-elb-*"]},  # For a Classic Load Balancer.
+        ):
+            groups = self.account.listed(
+                "ec2", "describe_security_groups", "SecurityGroups", Filters=[made_by]
+            )
+            found |= {each["GroupId"]: each.get("Tags") for each in groups}
+        return [id_ for id_, tags in found.items() if self._is_ours(id_, tags)]
+
+    def _delete_group(self, id_: str) -> bool:
+        """False if the group is still in use. It then stays, and costs nothing."""
+        with tolerating("DependencyViolation"):
+            with tolerating("InvalidGroup.NotFound"):
+                self.account.client("ec2").delete_security_group(GroupId=id_)
+            return True
+        return False
 
     def _instances(self, *filters: Any) -> list[str]:
         alive = {"Name": "instance-state-name", "Values": _NOT_ENDED}
