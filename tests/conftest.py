@@ -34,7 +34,7 @@ def _sandboxes_for_energon(request, _fork_servers):
 
 
 def pytest_collection_modifyitems(items):
-    """The longest first, so that neither worker is left with them at the end."""
+    """The longest first, so that no worker is left with them at the end."""
     items.sort(key=lambda item: "life" not in item.path.parts)
     gc.freeze()  # The modules and the tests never become garbage.
 

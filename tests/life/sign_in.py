@@ -1,12 +1,10 @@
 """Argo CD's real servers and an OIDC provider, all on loopback, for a stack in a sandbox."""
 
-import base64
 import json
 import secrets
 import socket
 import subprocess
 import threading
-import time
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
@@ -14,26 +12,18 @@ import oidc_provider_mock
 import psutil
 import pytest
 import requests
-import yaml
 from oidc_provider_mock import _app, _storage
 from werkzeug.serving import make_server, make_ssl_devcert
 
 from energon.sandbox import toolchain
 from energon.sandbox.charts import records
-from energon.sandbox.kube.api import Api, reference
+from energon.sandbox.kube.api import reference
+from tests.life.stack import eventually
 
 # The pinned chart runs Argo CD 3.4. This package holds all of its servers.
 PACKAGES = {"argocd-cli": "3.4.3", "openssl": "3.6.5", "redis-server": "7.2.11"}
 LOOPBACK = "127.0.0.1"
 CLIENT_ID = "0oa1web"
-
-
-def eventually(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"Gave up after {seconds} seconds."
-        time.sleep(0.02)
-    return result
 
 
 def _free_port():
@@ -122,15 +112,11 @@ class ArgoCd:
 
     def _connect(self):
         """Writes a kubeconfig like a pod's: a token, and Argo CD's namespace."""
-        config = yaml.safe_load(self.outputs["kubeconfig"])
-        cluster, user = config["clusters"][0]["cluster"], config["users"][0]
-        command = user["user"]["exec"]
-        answer = self.stack.run(command["command"], *command["args"]).stdout
-        user["user"] = {"token": json.loads(answer)["status"]["token"]}
+        api = self.stack.api(kubeconfig=self.outputs["kubeconfig"])
+        config = json.loads(api.kubeconfig())
         config["contexts"][0]["context"]["namespace"] = "argocd"
-        (self.folder / "kubeconfig").write_text(yaml.safe_dump(config))
-        authority = base64.b64decode(cluster["certificate-authority-data"]).decode()
-        return Api(cluster["server"], authority, user["user"]["token"])
+        (self.folder / "kubeconfig").write_text(json.dumps(config))
+        return api
 
     @property
     def values(self):

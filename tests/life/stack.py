@@ -3,7 +3,9 @@
 import json
 import re
 import sys
-from contextlib import nullcontext
+import time
+from base64 import b64decode
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from unittest.mock import patch
 
@@ -12,9 +14,9 @@ import yaml
 from botocore.config import Config
 
 from energon.direct.helm import record_in
-from energon.offline.project import account_for_project
 from energon.sandbox import Sandbox, environment, forks
 from energon.sandbox.aws.control import Control
+from energon.sandbox.kube.api import Api
 from tests.deployer import BY_HAND
 from tests.helpers import ROOT
 from tests.offline import projects
@@ -22,9 +24,16 @@ from tests.offline import projects
 SAVE_ONCE = {"PULUMI_EXPERIMENTAL": "true", "PULUMI_SKIP_CHECKPOINTS": "true"}
 
 
+def eventually(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Gave up after {seconds} seconds."
+        time.sleep(0.05)
+    return result
+
+
 def sandbox_for(example):
-    folder = ROOT / "examples" / example
-    return Sandbox(folder, account_for_project(folder))
+    return Sandbox(ROOT / "examples" / example)
 
 
 def write_stack(folder, name, keys):
@@ -42,6 +51,20 @@ def write_project(folder, **stacks):
     for name, keys in stacks.items():
         write_stack(folder, name, keys)
     return folder
+
+
+@contextmanager
+def deployed(folder, keys, account=None):
+    """A stack with these keys, after its first update. By default the account fits the keys."""
+    with Sandbox(write_project(folder, dev=keys), account) as sandbox:
+        stack = Stack(sandbox)
+        stack.up()
+        yield stack
+
+
+def flags_asked_for(stopped):
+    """The flags that a stopped rollout tells the user to add."""
+    return stopped.stderr.partition("If you mean it, add: ")[2].splitlines()[0].split()
 
 
 class Stack:
@@ -68,10 +91,28 @@ class Stack:
     def pulumi(self, *arguments, check=True):
         return self.run("pulumi", *arguments, "--stack", self.name, check=check)
 
+    def configure(self, keys):
+        write_stack(self.sandbox.workdir, self.name, keys)
+
     def up(self, check=True):
         is_first, self._is_new = self._is_new, False
         with self._saving_once() if is_first and check else nullcontext():
             return self.pulumi("up", "--yes", "--skip-preview", check=check)
+
+    def refusal(self, *command):
+        """What an update, or another Pulumi command, prints as it is refused with AWS unchanged."""
+        calls = self.aws.calls()
+        result = self.pulumi(*command, check=False) if command else self.up(check=False)
+        assert result.returncode
+        assert "Energon refused the config" in result.stdout
+        assert self.aws.calls() == calls
+        return result.stdout
+
+    def made_by(self, action):
+        """The operations with which `action` changes AWS, in order."""
+        before = len(self.aws.calls())
+        action()
+        return [call.operation for call in self.aws.calls()[before:]]
 
     def destroy(self):
         with self._saving_once():
@@ -102,6 +143,14 @@ class Stack:
             kubeconfig.write_text(self.outputs()["kubeconfig"])
         return json.loads(self.run("kubectl", *arguments, "--output", "json").stdout)
 
+    def api(self, role=None, kubeconfig=None):
+        """Signs in to Kubernetes with the stack's kubeconfig, as the deployer or as a role."""
+        config = yaml.safe_load(kubeconfig or self.outputs()["kubeconfig"])
+        cluster, login = config["clusters"][0]["cluster"], config["users"][0]["user"]["exec"]
+        answer = self.run(login["command"], *login["args"], *(["--role-arn", role] if role else []))
+        authority = b64decode(cluster["certificate-authority-data"]).decode()
+        return Api(cluster["server"], authority, json.loads(answer.stdout)["status"]["token"])
+
     def releases(self):
         """Helm's record of each release. Not part of `printed`, as it holds secret values too."""
         printed = self.printed
@@ -114,6 +163,9 @@ class Stack:
         session = boto3.Session("sandbox", "sandbox", region_name=self.sandbox.env["AWS_REGION"])
         config = Config(proxies={}, user_agent_appid=BY_HAND)
         return session.client(service, endpoint_url=self.sandbox.aws_url, config=config)
+
+    def store_secret(self, name, text):
+        self.client("secretsmanager").put_secret_value(SecretId=name, SecretString=text)
 
     def state_files(self):
         files = (self.sandbox.root / "backend").rglob("*")

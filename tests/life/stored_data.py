@@ -13,7 +13,7 @@ TEN_DAYS = 10 * 24 * 3600
 
 
 def entries_asked_for(printed):
-    """Those of the line that a refusal tells the user to add, or None if it gives no line."""
+    """The entries of allow_data_loss that a refusal tells the user to add, or None."""
     line = re.search(r"energon:allow_data_loss: \[(.*)\]", printed)
     return line and line[1].split(", ")
 

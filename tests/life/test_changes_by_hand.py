@@ -1,14 +1,12 @@
 """`energon drift` and `energon destroy` after changes behind Pulumi's back, on the real engine."""
 
 import json
-import time
 
 import pytest
 
-from energon.sandbox import Sandbox
 from tests.helpers import BARE, BASE, SSO, account
 from tests.life.controllers import NAME, Controllers
-from tests.life.stack import Stack, write_project
+from tests.life.stack import deployed, eventually
 
 pytestmark = pytest.mark.sandbox
 
@@ -29,10 +27,7 @@ def open_port(stack, group, port, description):
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):
     """One stack for the tests in turn. The last of them destroys it."""
-    folder = write_project(tmp_path_factory.mktemp("by-hand"), dev=KEYS)
-    with Sandbox(folder, account(**KEYS)) as sandbox:
-        stack = Stack(sandbox)
-        stack.up()
+    with deployed(tmp_path_factory.mktemp("by-hand"), KEYS, account(**KEYS)) as stack:
         yield stack
 
 
@@ -99,8 +94,7 @@ def test_a_stack_whose_cluster_is_gone_is_finished_off(stack):
     stack.client("s3").put_object(Bucket=logs, Key="s3/first", Body=b"log")
     for group in eks.list_nodegroups(clusterName=NAME)["nodegroups"]:
         eks.delete_nodegroup(clusterName=NAME, nodegroupName=group)
-    while eks.list_nodegroups(clusterName=NAME)["nodegroups"]:
-        time.sleep(0.1)
+    eventually(lambda: not eks.list_nodegroups(clusterName=NAME)["nodegroups"])
     eks.delete_cluster(name=NAME)
     eks.get_waiter("cluster_deleted").wait(name=NAME, WaiterConfig={"Delay": 1})
 

@@ -5,7 +5,7 @@ import pytest
 from energon.sandbox import Sandbox
 from energon.sandbox.kube import crds
 from tests.helpers import BARE, BASE
-from tests.life.stack import Stack, write_project, write_stack
+from tests.life.stack import Stack, write_project
 from tests.life.test_releases import NOTE_THE_SOURCE, deploy_with
 from tests.stored_format.releases import unpack
 
@@ -54,13 +54,13 @@ def test_crds_that_helm_installed_follow_the_chart_and_keep_their_objects(tmp_pa
         assert live_edition(stack) == "second"
 
         publish_chart(stack, "third")
-        write_stack(sandbox.workdir, "dev", KEYS | MIRROR)
+        stack.configure(KEYS | MIRROR)
         stack.pulumi("config", "set", "--secret", "energon:chart_repository_password", "canary-41")
         stack.pulumi("up", "--yes", "--diff")
         assert live_edition(stack) == "third"
         assert "canary-41" not in stack.printed + stack.state_files()
 
-        write_stack(sandbox.workdir, "dev", KEYS | {"enable_load_balancer_controller": False})
+        stack.configure(KEYS | {"enable_load_balancer_controller": False})
         stack.up()
         assert live_edition(stack) == "third"
         assert stack.kubectl("get", PARAMS.plural, "own")["metadata"]["uid"] == uid

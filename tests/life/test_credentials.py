@@ -5,12 +5,11 @@ import shlex
 
 import pytest
 
-from energon.offline.project import account_for_project
 from energon.offline.stand_ins import place_of
 from energon.policies import trust
 from energon.sandbox import Sandbox
 from tests.helpers import BARE, BASE, DEPLOYER
-from tests.life.stack import Stack, write_project, write_stack
+from tests.life.stack import Stack, write_project
 
 pytestmark = pytest.mark.sandbox
 
@@ -48,7 +47,7 @@ def command(printed, start):
 
 def edit(stack, **keys):
     """What one update prints, and its changes to IAM and EKS in order."""
-    write_stack(stack.sandbox.workdir, "dev", KEYS | keys)
+    stack.configure(KEYS | keys)
     before = len(stack.aws.calls())
     printed = stack.up().stdout
     calls = [call for call in stack.aws.calls()[before:] if call.service in ("iam", "eks")]
@@ -85,14 +84,14 @@ def test_updates_wait_until_a_new_admin_is_let_in(stack):
         "kubeconfig_role_arn": OTHER_ROLE,
         "eks_gp3_reclaim_policy": "Delete",
     }
-    write_stack(stack.sandbox.workdir, "dev", FIRST | new_admin)
+    stack.configure(FIRST | new_admin)
     stack.up()
     assert stack.kubectl("get", "storageclass", "gp3")["reclaimPolicy"] == "Delete"
     assert stack.changes() == []
 
 
 def test_the_cni_has_a_working_role_all_the_way_to_irsa_and_back(stack):
-    write_stack(stack.sandbox.workdir, "dev", KEYS)
+    stack.configure(KEYS)
     stack.up()
     assert working_ways(stack) == {"Pod Identity"}
 
@@ -129,7 +128,7 @@ def test_the_cni_has_a_working_role_all_the_way_to_irsa_and_back(stack):
 def test_a_renamed_workload_and_an_own_role_take_nothing_from_running_pods(tmp_path):
     reports = {"namespace": "reports", "service_account": "reports"}
     project = write_project(tmp_path, dev=KEYS | {"pod_identities": {"old": reports}})
-    with Sandbox(project, account_for_project(project)) as sandbox:
+    with Sandbox(project) as sandbox:
         stack = Stack(sandbox)
         stack.up()
         iam = stack.client("iam")

@@ -6,7 +6,7 @@ import pytest
 
 from energon.sandbox import Sandbox
 from tests.helpers import BARE, BASE, DEPLOYER, account
-from tests.life.stack import Stack, write_project, write_stack
+from tests.life.stack import Stack, flags_asked_for, write_project
 from tests.life.stored_data import APPLICATIONS, StoredData, entries_asked_for
 
 pytestmark = pytest.mark.sandbox
@@ -26,7 +26,7 @@ class Live:
         self.data = StoredData(stack)
 
     def write(self, **edit):
-        write_stack(self.stack.sandbox.workdir, "dev", self.keys | edit)
+        self.stack.configure(self.keys | edit)
 
     def apply(self, allow_data_loss=(), **edit):
         self.keys = self.keys | edit
@@ -35,12 +35,7 @@ class Live:
 
     def refusal(self, *command, **edit):
         self.write(**edit)
-        calls = self.stack.aws.calls()
-        result = self.stack.pulumi(*command or ["preview"], check=False)
-        assert result.returncode != 0
-        assert "Energon refused the config" in result.stdout
-        assert self.stack.aws.calls() == calls
-        return result.stdout
+        return self.stack.refusal(*command or ["preview"])
 
     def patch(self, name, changes, *options):
         target = ("application", name, "--namespace", "argocd", "--type", "merge")
@@ -150,7 +145,7 @@ def test_a_rollout_asks_about_logs_and_applications_and_its_flags_are_enough(liv
     assert stopped.returncode == 3
     assert "Deletes the Argo CD application store and all that it deployed." in stopped.stderr
     assert "Replaces the log group cluster and all its logs, because its class" in stopped.stderr
-    flags = stopped.stderr.partition("If you mean it, add: ")[2].splitlines()[0].split()
+    flags = flags_asked_for(stopped)
     live.data.assert_whole()
 
     live.stack.run("energon", "rollout", "dev", "--yes", *flags)

@@ -2,14 +2,12 @@
 
 import json
 import re
-from contextlib import contextmanager
 
 import pytest
 
 from energon.offline.account import Insight
-from energon.sandbox import Sandbox
 from tests.helpers import BARE, BASE, account
-from tests.life.stack import Stack, write_project, write_stack
+from tests.life.stack import deployed
 
 pytestmark = pytest.mark.sandbox
 
@@ -33,18 +31,11 @@ REMOVED_LATER = {
 }
 
 
-@contextmanager
-def deployed(folder, keys):
-    with Sandbox(write_project(folder, dev=keys), account(**keys)) as sandbox:
-        stack = Stack(sandbox)
-        stack.up()
-        yield stack
-
-
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):
     """One stack for the tests in turn. The last of them destroys it."""
-    with deployed(tmp_path_factory.mktemp("day-two"), KEYS | REMOVED_LATER) as stack:
+    keys = KEYS | REMOVED_LATER
+    with deployed(tmp_path_factory.mktemp("day-two"), keys, account(**keys)) as stack:
         configure(stack)
         stack.printed = ""
         stack.up()
@@ -53,23 +44,17 @@ def stack(tmp_path_factory):
 
 @pytest.fixture
 def own_stack(tmp_path):
-    with deployed(tmp_path, KEYS) as stack:
+    with deployed(tmp_path, KEYS, account(**KEYS)) as stack:
         yield stack
 
 
 def configure(stack, **keys):
-    write_stack(stack.sandbox.workdir, "dev", KEYS | keys)
+    stack.configure(KEYS | keys)
 
 
 def sizes(stack):
     groups = stack.client("autoscaling").describe_auto_scaling_groups()["AutoScalingGroups"]
     return {group["AutoScalingGroupName"]: group["DesiredCapacity"] for group in groups}
-
-
-def made_by(stack, action):
-    before = len(stack.aws.calls())
-    action()
-    return [call.operation for call in stack.aws.calls()[before:]]
 
 
 def test_removed_keys_are_undone_or_named(stack):
@@ -163,7 +148,7 @@ def test_an_upgrade_waits_for_insights_and_goes_in_order(stack):
     assert ("eks", "UpdateClusterVersion") not in stack.aws.calls()
 
     configure(stack, eks_version="1.36", force_update_version=True)
-    calls = made_by(stack, stack.up)
+    calls = stack.made_by(stack.up)
     order = ["UpdateClusterVersion", "UpdateAddon", "UpdateNodegroupVersion"]
     assert sorted(order, key=calls.index) == order
     assert "UpdateAddon" in calls[calls.index("UpdateNodegroupVersion") :]
@@ -173,23 +158,23 @@ def test_an_upgrade_waits_for_insights_and_goes_in_order(stack):
 
 def test_a_rollback_takes_the_nodes_back_first_and_replaces_nothing(stack):
     configure(stack, eks_version="1.35", rollback_from_version="1.36")
-    first = made_by(stack, stack.up)
+    first = stack.made_by(stack.up)
     assert {"UpdateAddon", "UpdateNodegroupVersion", "StartInstanceRefresh"} <= set(first)
     assert "UpdateClusterVersion" not in first
     assert not [call for call in first if call.startswith("Delete")]
 
-    assert made_by(stack, stack.up) == ["UpdateClusterVersion"]
+    assert stack.made_by(stack.up) == ["UpdateClusterVersion"]
     live = stack.client("eks").describe_cluster(name=KEYS["cluster_custom_name"])["cluster"]
     assert live["version"] == "1.35"
 
     stack.aws.set_insights(live["name"])
     configure(stack, eks_version="1.36")
-    assert "UpdateClusterVersion" in made_by(stack, stack.up)
+    assert "UpdateClusterVersion" in stack.made_by(stack.up)
 
 
 def test_a_group_is_replaced_new_before_old(stack):
     configure(stack, eks_version="1.36", eks_main_node_instance_types=["m6i.large"])
-    calls = made_by(stack, stack.up)
+    calls = stack.made_by(stack.up)
     assert calls.index("CreateNodegroup") < calls.index("DeleteNodegroup")
 
     configure(
@@ -198,7 +183,7 @@ def test_a_group_is_replaced_new_before_old(stack):
         eks_main_node_instance_types=["m6i.large"],
         node_pre_bootstrap_script="true",
     )
-    assert made_by(stack, stack.up).count("UpdateNodegroupVersion") == 1
+    assert stack.made_by(stack.up).count("UpdateNodegroupVersion") == 1
     assert stack.changes() == []
 
     configure(
@@ -222,11 +207,11 @@ def test_a_renamed_template_and_a_renamed_cluster_come_before_the_old_ones_go(ow
     configure(stack, eks_managed_node_groups={"work": {}})
     stack.up()
     configure(stack, eks_managed_node_groups={"work": {"launch_template_name": "renamed"}})
-    calls = made_by(stack, stack.up)
+    calls = stack.made_by(stack.up)
     assert calls.index("CreateNodegroup") < calls.index("DeleteNodegroup")
 
     configure(stack, cluster_custom_name="renamed")
-    calls = made_by(stack, stack.up)
+    calls = stack.made_by(stack.up)
     assert calls.index("CreateCluster") < calls.index("DeleteNodegroup")
     assert stack.changes() == []
     stack.assert_destroys_cleanly()

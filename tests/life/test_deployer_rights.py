@@ -5,7 +5,7 @@ import pytest
 from energon.sandbox import Sandbox
 from tests.egress import authority
 from tests.helpers import BASE, DEPLOYER, SSO, account
-from tests.life.stack import Stack, write_project, write_stack
+from tests.life.stack import Stack, write_project
 
 pytestmark = pytest.mark.sandbox
 
@@ -58,7 +58,7 @@ def test_the_deployer_can_create_edit_inspect_and_destroy_every_kind_of_resource
     with Sandbox(write_project(tmp_path, dev=EVERYTHING), account(**EVERYTHING | EDITS)) as sandbox:
         stack = Stack(sandbox)
         stack.up()
-        write_stack(sandbox.workdir, "dev", EVERYTHING | EDITS)
+        stack.configure(EVERYTHING | EDITS)
         stack.up()
         stack.run("energon", "drift", "dev")
         stack.run("energon", "destroy", "dev", "--yes")

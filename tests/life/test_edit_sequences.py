@@ -8,7 +8,7 @@ import pytest
 
 from energon.sandbox import Sandbox
 from tests.life.edits import ACCOUNT, START, keys_of, sequence
-from tests.life.stack import Stack, write_project, write_stack
+from tests.life.stack import Stack, write_project
 from tests.life.stored_data import StoredData, entries_asked_for
 
 pytestmark = pytest.mark.sandbox
@@ -28,7 +28,7 @@ def state_of(stack):
 
 def try_edit(stack, data, keys, allowed=()):
     """What Energon said if it refused, or None if the stack has converged."""
-    write_stack(stack.sandbox.workdir, "dev", keys | {"allow_data_loss": list(allowed)})
+    stack.configure(keys | {"allow_data_loss": list(allowed)})
     state, calls = state_of(stack), stack.aws.calls()
     result = stack.up(check=False)
     if result.returncode:

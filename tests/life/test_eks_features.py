@@ -7,10 +7,9 @@ import shlex
 
 import pytest
 
-from energon.sandbox import Sandbox
 from tests.eks_features import ACK, ANN, BOB, CHAINED, KRO, OKTA, TARGET, argocd
 from tests.helpers import BARE, BASE, account
-from tests.life.stack import Stack, write_project, write_stack
+from tests.life.stack import deployed
 
 pytestmark = pytest.mark.sandbox
 
@@ -46,10 +45,7 @@ REDUCED = PLAIN | {
 
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):
-    project = write_project(tmp_path_factory.mktemp("features"), dev=FIRST)
-    with Sandbox(project, account(**PLAIN)) as sandbox:
-        stack = Stack(sandbox)
-        stack.up()
+    with deployed(tmp_path_factory.mktemp("features"), FIRST, account(**PLAIN)) as stack:
         yield stack
 
 
@@ -99,7 +95,7 @@ def test_they_are_created_and_stay_settled(stack):
 
 
 def test_one_update_edits_and_replaces_them_beside_an_upgrade(stack):
-    write_stack(stack.sandbox.workdir, "dev", EDITED)
+    stack.configure(EDITED)
     stack.up()
     assert held(stack) == {
         "cluster": ("1.36", "standard"),
@@ -117,7 +113,7 @@ def test_one_update_edits_and_replaces_them_beside_an_upgrade(stack):
 
 
 def test_they_are_removed_after_the_steps_that_the_refusals_give(stack):
-    write_stack(stack.sandbox.workdir, "dev", REDUCED)
+    stack.configure(REDUCED)
     refusal = stack.up(check=False)
     commands = set(re.findall(r"`aws eks (.*?)`", refusal.stdout + refusal.stderr))
     assert refusal.returncode

@@ -13,14 +13,13 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from energon.offline.project import account_for_project
 from energon.sandbox import Sandbox, toolchain
 from energon.sandbox.charts import records
 from energon.sandbox.kube.api import reference
 from tests.helpers import BARE, BASE
 from tests.life.chart_repository import package, serving
 from tests.life.sign_in import LOOPBACK, ArgoCd
-from tests.life.stack import Stack, write_project, write_stack
+from tests.life.stack import Stack, write_project
 
 pytestmark = pytest.mark.sandbox
 
@@ -92,10 +91,6 @@ def keys_for(server):
     }
 
 
-def store_password(stack, text):
-    stack.client("secretsmanager").put_secret_value(SecretId=SECRET_NAME, SecretString=text)
-
-
 @pytest.fixture(scope="module")
 def argocd(tmp_path_factory):
     with (
@@ -105,14 +100,14 @@ def argocd(tmp_path_factory):
         server.publish("shop", "1.0.0", package("shop", "1.0.0", CHART))
         server.git = git_repository(tmp_path_factory.mktemp("git"))
         project = write_project(tmp_path_factory.mktemp("project"), dev=keys_for(server))
-        with Sandbox(project, account_for_project(project)) as sandbox:
+        with Sandbox(project) as sandbox:
             stack = Stack(sandbox)
             for path, text in {
                 "argocd_repositories.charts.password": PASSWORD,
                 "helm_releases.first.values.token": TOKEN,
             }.items():
                 stack.pulumi("config", "set", "--secret", "--path", f"energon:{path}", text)
-            store_password(stack, json.dumps({"password": PASSWORD}))
+            stack.store_secret(SECRET_NAME, json.dumps({"password": PASSWORD}))
             stack.up()
             trusted = SimpleNamespace(certificate=str(server.authority))
             argocd = WithGitAndHelm(stack, trusted, dead_end)
@@ -148,15 +143,15 @@ def test_an_edit_rotates_the_password_and_removes_a_release_but_not_its_namespac
     releases = keys["energon:helm_releases"]
     del releases["second"]
     releases["first"]["namespace"] = "moved"
-    store_password(stack, ROTATED)
+    stack.store_secret(SECRET_NAME, ROTATED)
 
-    write_stack(stack.sandbox.workdir, "dev", keys)
+    stack.configure(keys)
     refusal = stack.run("energon", "rollout", "dev", "--yes", check=False)
     assert refusal.returncode
     assert "second" in refusal.stdout + refusal.stderr
 
     allowed = {"allow_data_loss": ["helm_releases.first", "helm_releases.second"]}
-    write_stack(stack.sandbox.workdir, "dev", keys | allowed)
+    stack.configure(keys | allowed)
     stack.up()
     secret = kube.get(reference("v1", "Secret", "repository-git", "argocd"))
     assert secret["data"]["password"] == b64encode(ROTATED.encode()).decode()

@@ -1,10 +1,12 @@
 """Edits to live node groups, on the real engine and provider."""
 
+from contextlib import ExitStack
+
 import pytest
 
 from energon.sandbox import Sandbox
 from tests.helpers import BARE, BASE, account
-from tests.life.stack import Stack, write_project, write_stack
+from tests.life.stack import Stack, write_project
 
 pytestmark = [pytest.mark.sandbox, pytest.mark.soak]
 
@@ -22,14 +24,12 @@ class Edited(Stack):
 
     def edit(self, **keys):
         self.keys |= keys
-        write_stack(self.sandbox.workdir, "dev", self.keys)
+        self.configure(self.keys)
         return self.up().stdout
 
     def refusal_of(self, **keys):
-        write_stack(self.sandbox.workdir, "dev", self.keys | keys)
-        before, result = self.aws.calls(), self.up(check=False)
-        assert (result.returncode != 0, self.aws.calls()) == (True, before)
-        return " ".join(result.stdout.split())
+        self.configure(self.keys | keys)
+        return " ".join(self.refusal().split())
 
     def group(self, key):
         eks, cluster = self.client("eks"), {"clusterName": self.keys["cluster_custom_name"]}
@@ -46,14 +46,14 @@ class Edited(Stack):
 
 
 @pytest.fixture
-def deploy(tmp_path, request):
+def deploy(tmp_path):
     def deployed(**own):
         keys = BASE | BARE | own
         sandbox = Sandbox(write_project(tmp_path, dev=keys), account(**keys))
-        request.addfinalizer(lambda: sandbox.__exit__(None, None, None))
-        return Edited(sandbox.__enter__(), keys)
+        return Edited(cleanup.enter_context(sandbox), keys)
 
-    return deployed
+    with ExitStack() as cleanup:
+        yield deployed
 
 
 def test_a_pin_a_size_and_a_hold_survive_edits(deploy):
@@ -90,7 +90,7 @@ def test_a_failed_roll_is_reported_and_a_refresh_repeats_it(deploy):
     stack = deploy()
     # The template's new version, its new default, and then the roll.
     stack.aws.fail_call(3)
-    write_stack(stack.sandbox.workdir, "dev", stack.keys | {"node_pre_bootstrap_script": "true"})
+    stack.configure(stack.keys | {"node_pre_bootstrap_script": "true"})
     assert "UpdateNodegroupVersion was told to fail" in stack.up(check=False).stdout
     assert "after a failed roll" in stack.up().stdout
     stack.pulumi("up", "--yes", "--skip-preview", "--refresh")

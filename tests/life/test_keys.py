@@ -6,7 +6,7 @@ from energon.automation.identifiers import candidates
 from energon.direct.aws import Clients
 from energon.sandbox import Sandbox
 from tests.helpers import BARE, BASE, KEY_ARNS, account
-from tests.life.stack import Stack, write_project, write_stack
+from tests.life.stack import Stack, write_project
 from tests.life.stored_data import StoredData
 
 pytestmark = pytest.mark.sandbox
@@ -34,9 +34,8 @@ def test_data_survives_a_change_of_keys_and_a_teardown(tmp_path, monkeypatch):
 
         missing = OWN.replace("key/1", "key/9")
         edit = {"kms_keys": MOVED | {"secrets": PLAIN, "previous": [missing]}, LOGS: PLAIN}
-        write_stack(sandbox.workdir, "dev", START | edit)
-        calls, said = stack.aws.calls(), stack.up(check=False).stdout
-        assert stack.aws.calls() == calls
+        stack.configure(START | edit)
+        said = stack.refusal()
         for words in (
             "which decrypts the EBS volume",
             "which holds objects",
@@ -49,9 +48,7 @@ def test_data_survives_a_change_of_keys_and_a_teardown(tmp_path, monkeypatch):
 
         previous = [ours["ebs"], ours["s3"]]
         edit = {"kms_keys": MOVED | {"previous": previous}, "efs_backup": True}
-        write_stack(
-            sandbox.workdir, "dev", START | edit | {"kms_key_rotation_period_in_days": None}
-        )
+        stack.configure(START | edit | {"kms_key_rotation_period_in_days": None})
         stack.up()
         assert stack.changes() == []
         data.assert_whole()

@@ -9,9 +9,8 @@ import pytest
 
 from energon.offline.stand_ins import place_of
 from energon.policies import trust
-from energon.sandbox import Sandbox
 from tests.helpers import BARE, account
-from tests.life.stack import Stack, write_project, write_stack
+from tests.life.stack import deployed
 
 pytestmark = pytest.mark.sandbox
 
@@ -35,10 +34,8 @@ FOR_THE_WORKLOAD = trust.pod_identity(place_of("123456789012", "us-east-1"), NAM
 
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):
-    project = write_project(tmp_path_factory.mktemp("lean"), dev=LEAN)
-    with Sandbox(project, account({"trust_policies": {ROLE: FOR_THE_WORKLOAD}}, **LEAN)) as sandbox:
-        stack = Stack(sandbox)
-        stack.up()
+    described = account({"trust_policies": {ROLE: FOR_THE_WORKLOAD}}, **LEAN)
+    with deployed(tmp_path_factory.mktemp("lean"), LEAN, described) as stack:
         yield stack
 
 
@@ -57,11 +54,10 @@ def test_it_has_only_what_was_asked_for(stack):
 def test_it_gains_a_key_a_security_group_and_a_role_once_that_role_trusts_it(stack):
     keys = {"kms_keys": {"ebs": "aws", "efs": "aws"}, LOGS: None, "create_security_group": True}
     keys["addons"] = {EBS: {"service_account_role_arn": ROLE}}
-    write_stack(stack.sandbox.workdir, "dev", LEAN | keys)
-    created, calls, outputs = view(stack)["createdAt"], stack.aws.calls(), stack.outputs()
+    stack.configure(LEAN | keys)
+    created, outputs = view(stack)["createdAt"], stack.outputs()
     provider, issuer = outputs["oidc_provider_arn"], outputs["oidc_provider"]
-    assert f"Add {provider} to its trust" in " ".join(stack.up(check=False).stdout.split())
-    assert stack.aws.calls() == calls
+    assert f"Add {provider} to its trust" in " ".join(stack.refusal().split())
 
     for_the_driver = trust.irsa(provider, issuer, "kube-system", "ebs-csi-controller-sa")
     document = json.dumps(trust.either(FOR_THE_WORKLOAD, for_the_driver))

@@ -4,10 +4,9 @@ import json
 
 import pytest
 
-from energon.sandbox import Sandbox
 from tests.components.pools import BOTTLEROCKET, FULL, KEY, SMALL, needs
 from tests.helpers import BASE, account, schemas
-from tests.life.stack import Stack, write_project, write_stack
+from tests.life.stack import deployed
 
 pytestmark = pytest.mark.sandbox
 
@@ -52,9 +51,7 @@ def queue_key(stack):
 
 def test_customised_pools_are_accepted_and_can_be_made_plain_again(tmp_path):
     schemas()
-    with Sandbox(write_project(tmp_path, dev=CUSTOM), account(**CUSTOM)) as sandbox:
-        stack = Stack(sandbox)
-        stack.up()
+    with deployed(tmp_path, CUSTOM, account(**CUSTOM)) as stack:
         assert stack.changes() == []
         live = specs(stack)
         assert live["EC2NodeClass", "full"]["kubelet"].keys() == FULL["kubelet"].keys() - {
@@ -70,7 +67,7 @@ def test_customised_pools_are_accepted_and_can_be_made_plain_again(tmp_path):
             answer = stack.run("kubectl", *patch, json.dumps({"spec": spec}), check=False)
             assert "is invalid" in answer.stderr, spec
 
-        write_stack(sandbox.workdir, "dev", PLAIN)
+        stack.configure(PLAIN)
         stack.up()
         assert stack.changes() == []
         left = json.dumps([*specs(stack).values()])

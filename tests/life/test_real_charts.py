@@ -4,7 +4,6 @@ A small chart of our own is published under the names of the charts that Energon
 """
 
 import json
-import time
 from base64 import b64encode
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -26,7 +25,7 @@ from energon.sandbox.nodes.shape import Zone
 from energon.sandbox.plugin import Secret
 from tests.helpers import BARE, BASE
 from tests.life.chart_repository import package, serving
-from tests.life.stack import Stack, write_project, write_stack
+from tests.life.stack import Stack, eventually, write_project
 
 pytestmark = pytest.mark.sandbox
 
@@ -122,7 +121,7 @@ class Platform(Stack):
 
     def attempt(self, **changes):
         """Updates the stack with some keys changed, and returns the status and the output."""
-        write_stack(self.sandbox.workdir, "dev", self.keys | changes)
+        self.configure(self.keys | changes)
         result = self.up(check=False)
         return result.returncode, result.stdout + result.stderr
 
@@ -178,13 +177,6 @@ def install(stack, repository):
         return releases.create(releases.check({}, inputs, b""), preview=False)
 
     return install
-
-
-def eventually(question):
-    deadline = time.monotonic() + 30
-    while not question():
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
 
 
 def test_the_nodes_have_the_shape_of_their_groups(stack):

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 
 import pytest
 
-from energon.offline.project import account_for_project
 from energon.sandbox import Sandbox
 from energon.testing import plan_project
 from tests.helpers import BARE, BASE, ROOT
@@ -42,9 +41,9 @@ def interrupted(stack, command, calls):
 
 
 @contextmanager
-def converging(folder):
-    """Whatever is done to the stack inside, one more update gives what was planned."""
-    with Sandbox(folder, account_for_project(folder)) as sandbox:
+def leaving_nothing(folder):
+    """Whatever is done to the stack inside, one more destroy leaves nothing."""
+    with Sandbox(folder) as sandbox:
         stack = Stack(sandbox)
         yield stack
         stack.destroy()
@@ -53,6 +52,7 @@ def converging(folder):
 
 
 def assert_converges(stack, folder):
+    """One more update gives what was planned."""
     stack.up()
     assert stack.changes() == []
     made = {r["urn"] for r in stack.resources() if "::default_" not in r["urn"] and r.get("parent")}
@@ -61,7 +61,7 @@ def assert_converges(stack, folder):
 
 def test_failed_calls_ctrl_c_and_throttling_on_the_way_up_and_down(tmp_path):
     folder = write_project(tmp_path, dev=BASE | BARE | {"enable_buckets": True})
-    with converging(folder) as stack:
+    with leaving_nothing(folder) as stack:
         assert interrupted(stack, UP, 1)
         assert [failing(stack, UP, call) for call in (3, 12, 6)].count(0) == 0
         assert interrupted(stack, UP, 5)
@@ -86,7 +86,7 @@ def test_the_dev_stack_through_trouble_at_every_turn(trouble, stride):
     def until_done(command):
         return next(turn for turn in range(60) if trouble(stack, command, stride) == 0)
 
-    with converging(ROOT) as stack:
+    with leaving_nothing(ROOT) as stack:
         up = until_done(UP)
         assert_converges(stack, ROOT)
         down = until_done(DESTROY)
@@ -97,6 +97,6 @@ def test_the_dev_stack_through_trouble_at_every_turn(trouble, stride):
 @pytest.mark.soak
 @pytest.mark.parametrize("every", [5, 11])
 def test_the_dev_stack_while_throttled(every):
-    with converging(ROOT) as stack:
+    with leaving_nothing(ROOT) as stack:
         stack.aws.throttle(every)
         assert_converges(stack, ROOT)

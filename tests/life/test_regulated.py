@@ -11,7 +11,7 @@ import yaml
 
 from tests.egress import CA, variables
 from tests.helpers import ROOT
-from tests.life.stack import Stack, sandbox_for, write_stack
+from tests.life.stack import Stack, sandbox_for
 
 pytestmark = pytest.mark.sandbox
 
@@ -26,13 +26,10 @@ MORE_PARTS = {"self_managed_node_groups": {"own": {}}, "enable_secrets_store_csi
 
 class Regulated(Stack):
     def configure(self, keys):
-        write_stack(
-            self.sandbox.workdir, self.name, {k: v for k, v in keys.items() if v is not None}
-        )
+        super().configure({key: value for key, value in keys.items() if value is not None})
 
     def store_token(self, token):
-        name = EXAMPLE["argocd_repositories"]["ledger"]["secret_name"]
-        self.client("secretsmanager").put_secret_value(SecretId=name, SecretString=token)
+        self.store_secret(EXAMPLE["argocd_repositories"]["ledger"]["secret_name"], token)
 
     def get(self, kind, namespace, name):
         return self.kubectl("get", kind, "--namespace", namespace, name)

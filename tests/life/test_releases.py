@@ -11,7 +11,6 @@ from unittest.mock import patch
 
 import pytest
 
-from energon.offline.project import account_for_project
 from energon.sandbox import Sandbox
 from tests.helpers import ROOT
 from tests.life.stack import Stack
@@ -83,7 +82,7 @@ def test_a_released_stack_updates_with_nothing_replaced_and_no_node_rolled(
 ):
     source = unpack(release, tmp_path / "release")
     folder = copy_project(source / project, tmp_path / "project")
-    with Sandbox(folder, account_for_project(folder)) as sandbox:
+    with Sandbox(folder) as sandbox:
         with (sandbox.workdir / "__main__.py").open("a") as program:
             program.write(NOTE_THE_SOURCE)
         stack = Stack(sandbox, name)

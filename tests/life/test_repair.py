@@ -10,7 +10,6 @@ import psutil
 import pytest
 
 from energon.automation.teardown.state import without
-from energon.offline.project import account_for_project
 from energon.sandbox import Sandbox
 from tests.helpers import BARE, BASE, ROOT
 from tests.life.stack import Stack, write_project
@@ -83,7 +82,7 @@ def assert_carries_on(stack):
 
 def test_kills_during_creates_are_repaired_and_two_rollouts_take_turns(tmp_path):
     folder = write_project(tmp_path, dev=BASE | BARE | {"enable_efs": True})
-    with Sandbox(folder, account_for_project(folder)) as sandbox:
+    with Sandbox(folder) as sandbox:
         stack = Stack(sandbox)
         kill_at(stack, "CreateKey", "CreateSecurityGroup")
         assert "Key" in pending(stack)
@@ -139,7 +138,7 @@ def make_pending(stack, chosen):
 @pytest.mark.parametrize("project", [".", "examples/mixed-compute", "examples/auto-mode-hybrid"])
 def test_every_kind_of_resource_is_found_and_adopted(project):
     folder = ROOT / project
-    with Sandbox(folder, account_for_project(folder)) as sandbox:
+    with Sandbox(folder) as sandbox:
         stack = Stack(sandbox)
         stack.up()
         # A new key has no alias yet, and only such a key is looked for.

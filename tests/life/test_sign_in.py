@@ -15,12 +15,11 @@ import yaml
 
 from energon import ConfigError
 from energon.config.platform.argocd_rbac import rbac_problems
-from energon.offline.project import account_for_project
 from energon.sandbox import Sandbox
 from energon.sandbox.kube.api import reference
 from tests.helpers import BARE, BASE, ROOT
-from tests.life.sign_in import CLIENT_ID, LOOPBACK, ArgoCd, eventually, running_provider
-from tests.life.stack import Stack, write_project
+from tests.life.sign_in import CLIENT_ID, LOOPBACK, ArgoCd, running_provider
+from tests.life.stack import Stack, eventually, write_project
 
 pytestmark = pytest.mark.sandbox
 
@@ -46,9 +45,7 @@ def documented_keys():
     return {key.removeprefix("energon:"): each[key] for each in configs for key in each}
 
 
-def store_secret(stack, text):
-    name = documented_keys()["okta_client_secret_name"]
-    stack.client("secretsmanager").put_secret_value(SecretId=name, SecretString=text)
+SECRET_NAME = documented_keys()["okta_client_secret_name"]
 
 
 @pytest.fixture(scope="module")
@@ -65,11 +62,11 @@ def argocd(tmp_path_factory, dead_end):
         keys["argocd_group_roles"][ODD_GROUP] = "readonly"
         keys |= {"teams": TEAMS, "argocd_applications": TEAM_APPLICATIONS}
         project = write_project(tmp_path_factory.mktemp("project"), dev=keys)
-        with Sandbox(project, account_for_project(project)) as sandbox:
+        with Sandbox(project) as sandbox:
             stack = Stack(sandbox)
             # Argo CD then gets the issuer from its ConfigMap, and the ID from the Secret.
             stack.pulumi("config", "set", "--secret", "energon:okta_client_id", CLIENT_ID)
-            store_secret(stack, SECRET)
+            stack.store_secret(SECRET_NAME, SECRET)
             stack.up()
             argocd = ArgoCd(stack, provider, dead_end)
             provider.register(argocd.outputs["argocd_sso_callback_url"], SECRET)
@@ -411,7 +408,7 @@ def test_a_wrong_secret_fails_and_a_rotated_one_works_with_no_restart(argocd):
     assert "argocd.token" not in refusal.headers.get("Set-Cookie", "")
 
     values = argocd.values
-    store_secret(argocd.stack, json.dumps({"client_secret": rotated}))
+    argocd.stack.store_secret(SECRET_NAME, json.dumps({"client_secret": rotated}))
     argocd.stack.up()
     eventually(argocd.accepts_sign_ins, seconds=30)
     assert argocd.call(argocd.sign_in("platform-admins"), "POST", "projects", project("late")).ok

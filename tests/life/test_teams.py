@@ -1,19 +1,17 @@
 """What a team's principal can do on the real API server, and edits to teams that hold data."""
 
-import base64
 import json
 import subprocess
+from functools import partial
 
 import pytest
-import yaml
 
 from energon.config import Team
-from energon.sandbox import Sandbox, toolchain
-from energon.sandbox.kube.api import Api, ApiError, reference
+from energon.sandbox import toolchain
+from energon.sandbox.kube.api import ApiError, reference
 from tests.automation.risky_edits import FIVE_EDITS, assert_gives_the_five_risks
 from tests.helpers import BARE, BASE, account
-from tests.life.sign_in import eventually
-from tests.life.stack import Stack, write_project, write_stack
+from tests.life.stack import deployed, eventually, flags_asked_for
 from tests.life.stored_data import StoredData, entries_asked_for
 
 pytestmark = pytest.mark.sandbox
@@ -48,27 +46,13 @@ HARDENED = {
 
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):
-    folder = write_project(tmp_path_factory.mktemp("teams"), dev=KEYS)
-    with Sandbox(folder, account(**KEYS)) as sandbox:
-        stack = Stack(sandbox)
-        stack.up()
+    with deployed(tmp_path_factory.mktemp("teams"), KEYS, account(**KEYS)) as stack:
         yield stack
 
 
 @pytest.fixture(scope="module")
 def log_in(stack):
-    """Signs in with the stack's kubeconfig, as the deployer or as another role."""
-    config = yaml.safe_load(stack.outputs()["kubeconfig"])
-    cluster, login = config["clusters"][0]["cluster"], config["users"][0]["user"]["exec"]
-    authority = base64.b64decode(cluster["certificate-authority-data"]).decode()
-
-    def log_in(role=None):
-        answer = stack.run(
-            login["command"], *login["args"], *(["--role-arn", role] if role else [])
-        )
-        return Api(cluster["server"], authority, json.loads(answer.stdout)["status"]["token"])
-
-    return log_in
+    return partial(stack.api, kubeconfig=stack.outputs()["kubeconfig"])
 
 
 def refusal(call, *arguments, **options):
@@ -219,19 +203,11 @@ def test_the_api_server_takes_each_name_and_keeps_each_quantity_as_energon_write
 
 
 def edit(stack, teams, **keys):
-    write_stack(stack.sandbox.workdir, "dev", KEYS | {"teams": teams} | keys)
-
-
-def refused_update(stack):
-    calls = stack.aws.calls()
-    said = stack.up(check=False).stdout
-    assert "Energon refused the config" in said
-    assert stack.aws.calls() == calls
-    return said
+    stack.configure(KEYS | {"teams": teams} | keys)
 
 
 def test_the_report_of_a_risky_pull_request_gives_each_risk_first(stack):
-    write_stack(stack.sandbox.workdir, "dev", KEYS | FIVE_EDITS)
+    stack.configure(KEYS | FIVE_EDITS)
     password = "energon:argocd_repositories.private.password"
     stack.pulumi("config", "set", "--path", "energon:argocd_repositories.private.url", PRIVATE)
     stack.pulumi("config", "set", "--path", "energon:argocd_repositories.private.username", "ci")
@@ -258,7 +234,7 @@ def test_teams_are_added_and_removed_with_no_data_lost_unasked(stack, log_in):
     data = StoredData(stack)
 
     edit(stack, {"payments": PAYMENTS, "legacy": {"principal_arns": [BOTH]}})
-    said = refused_update(stack)
+    said = stack.refusal()
     assert "teams.legacy: The namespace legacy already exists" in said
     assert "teams.legacy: The Argo CD project legacy already exists" in said
     assert "teams.search: is removed, but its project still has applications" in said
@@ -280,7 +256,7 @@ def test_teams_are_added_and_removed_with_no_data_lost_unasked(stack, log_in):
     assert "Deletes the namespace of the team search and all that it holds." in stopped.stderr
     data.assert_whole()
 
-    flags = stopped.stderr.partition("If you mean it, add: ")[2].splitlines()[0].split()
+    flags = flags_asked_for(stopped)
     assert flags == ["--allow", "dev:main-teams/search"]
     stack.run("energon", "rollout", "dev", "--yes", *flags)
     data.assert_whole(but=["teams.search"])
