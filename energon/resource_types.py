@@ -52,3 +52,8 @@ def name_in(urn: str) -> str:
 def types_in(urn: str) -> str:
     """The types of a resource's parents and then its own type, joined by `$`."""
     return urn.split("::")[2]
+
+
+def group_in(name: str, component: str) -> str:
+    """The config's name for a node group: `gpu` for `main-nodes-gpu` or `main-self-nodes-gpu`."""
+    return name.removeprefix(f"{component}-").partition("nodes-")[2]

@@ -1,6 +1,6 @@
 """Names the cause of a change by its config key or in plain words, not by provider property."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pydantic.alias_generators import to_camel
 
@@ -162,7 +162,10 @@ def causes_of(step: Step, *only: str) -> list[str]:
 def because(causes: Iterable[str]) -> str:
     """The end of a sentence: ", because A and B changed.", or only a full stop."""
     distinct = list(dict.fromkeys(causes))
-    if not distinct:
-        return "."
-    *others, last = distinct
-    return f", because {', '.join(others) + ' and ' if others else ''}{last} changed."
+    return f", because {with_and(distinct)} changed." if distinct else "."
+
+
+def with_and(words: Sequence[str]) -> str:
+    """Lists every word, as in "A, B and C". One that was left out could be the one that matters."""
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last

@@ -46,6 +46,12 @@ class Consequences:
 
     def of(self, step: Step) -> str | None:
         """A sentence about the step, or None if the step is routine."""
+        sentence = self._sentence(step)
+        if sentence and step.action == "delete" and step.is_retained:
+            return f"Removes {step.kind} {step.name} from the stack, but retains it."
+        return sentence
+
+    def _sentence(self, step: Step) -> str | None:
         is_retagged = step.action == "update" and set(causes_of(step)) == {"its tags"}
         if is_retagged and (step.type in IRREPLACEABLE or step.type in _VERSIONED):
             return None
@@ -101,7 +107,7 @@ class Consequences:
             return _plainly(step, f"{group} and all its logs")
         if step.action != "update" or not step.touches("retentionInDays"):
             return None
-        old, new = (inputs.get("retentionInDays") for inputs in (step.old, step.new))
+        old, new = (inputs.get("retentionInDays") or 0 for inputs in (step.old, step.new))
         if not new:
             return f"Keeps the logs of {group} for ever."
         if not isinstance(new, int):
@@ -142,8 +148,7 @@ class Consequences:
         return _plainly(step, f"the {_TEAM_NOUNS[step.kind]} of {team}")
 
     def _group(self, step: Step) -> str:
-        own_name = step.name.removeprefix(f"{self.cluster_of(step)}-")
-        name = own_name.partition("nodes-")[2] if step.is_energons else step.name
+        name = types.group_in(step.name, self.cluster_of(step)) if step.is_energons else step.name
         group = f"group {name}{self._where(step)}"
         if step.action == "replace":
             return f"Replaces {group} and all its nodes{because(self._group_causes(step))}"

@@ -16,7 +16,8 @@ from pulumi import automation as auto
 from energon import resource_types as types
 from energon.automation.attachments import foreign_attachments
 from energon.automation.stacks import NO_SECRETS_OR_COLOR, explained, open_stack
-from energon.resource_types import SIGNATURE_KEY, name_in
+from energon.masking import at, is_masked, masked
+from energon.resource_types import name_in
 
 # Settings that matter even where the program leaves them unset.
 _WATCHED = {
@@ -97,7 +98,9 @@ def _differences(
     old: auto.StepEventStateMetadata,
     new: auto.StepEventStateMetadata,
 ) -> Iterator[Difference]:
-    declared, before, after = old.inputs or {}, old.outputs or {}, new.outputs or {}
+    declared, before, after = (
+        masked(each or {}) for each in (old.inputs, old.outputs, new.outputs)
+    )
     paths = {(key,) for key in declared if not key.startswith("__")}
     paths |= {tuple(path.split(".")) for path in _WATCHED.get(step.type, [])}
     autoscaled = _AUTOSCALED.get(step.type)
@@ -105,20 +108,20 @@ def _differences(
         # Controllers write to metadata, so only the labels and annotations that we set count.
         paths.discard(("metadata",))
         for kind in ("labels", "annotations"):
-            if not _is_secret(own := _at(declared, ("metadata", kind))):
+            if not is_masked(own := at(declared, "metadata", kind)):
                 paths |= {("metadata", kind, key) for key in own or {}}
-        if _at(declared, ("spec", "replicas")) is None:
+        if at(declared, "spec", "replicas") is None:
             autoscaled = "spec.replicas"
     # Events mask secrets, so only the engine can tell that one has changed.
     flagged = [*(step.diffs or []), *(step.detailed_diff or {})]
     for path in sorted(paths):
-        for difference in _compare(".".join(path), _at(before, path), _at(after, path), flagged):
+        for difference in _compare(".".join(path), at(before, *path), at(after, *path), flagged):
             if difference.property != autoscaled:
                 yield difference
 
 
 def _compare(path: str, before: Any, after: Any, flagged: list[str]) -> Iterator[Difference]:
-    if _is_secret(before) or _is_secret(after):
+    if is_masked(before) or is_masked(after):
         if any(f"{each}.".startswith((f"{path}.", f"{path}[")) for each in flagged):
             yield Difference(path, "changed")
     elif isinstance(before or {}, Mapping) and isinstance(after or {}, Mapping):
@@ -143,15 +146,3 @@ def _canonical(value: Any) -> str:
     if isinstance(value, list):
         return ",".join(sorted(filter(None, map(_canonical, value))))
     return repr(value) if value else ""
-
-
-def _at(value: Any, path: Sequence[str]) -> Any:
-    for key in path:
-        if _is_secret(value):
-            break
-        value = value.get(key) if isinstance(value, Mapping) else None
-    return value
-
-
-def _is_secret(value: Any) -> bool:
-    return value == "[secret]" or (isinstance(value, Mapping) and SIGNATURE_KEY in value)

@@ -114,9 +114,11 @@ def report_of(stack: str, events: Sequence[auto.EngineEvent]) -> ChangeReport:
 
 
 def _cost(steps: Sequence[Step]) -> Difference:
-    # An imported resource is already on the bill, so it counts on both sides.
+    # An imported resource was already on the bill, and a retained one stays on it.
     old = [(s, s.new if s.action == "import" else s.old) for s in steps if s.action != "create"]
+    new = [(s, s.new) for s in steps if s.action != "delete"]
+    new += [(s, s.old) for s in steps if s.action == "delete" and s.is_retained]
     return difference(
         (Declared(step.type, step.name, inputs) for step, inputs in old),
-        (Declared(step.type, step.name, step.new) for step in steps if step.action != "delete"),
+        (Declared(step.type, step.name, inputs) for step, inputs in new),
     )

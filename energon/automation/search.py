@@ -29,13 +29,18 @@ def find_ids(stack: str, deployment: Mapping[str, Any], given: Ids) -> Ids:
 
     ids, questions = dict(given), []
     for pending in map(Resource, unfinished_creates(deployment)):
+        if pending.type == HELM_RELEASE and ids.get(pending.urn):
+            # An import would store the release's values, secrets included, as plain text.
+            del ids[pending.urn]
         if pending.urn in ids or UNREAD in pending.entry.get("initErrors", []):
             continue
         alike = [each for each in recorded if each.type == pending.type]
         alike = [each for each in alike if not each.entry.get("pendingReplacement")]
         old = next((each for each in alike if each.urn == pending.urn), None)
         found = search(pending)
-        if found and old and len(found) == 1 and found == search(old):
+        if pending.type == HELM_RELEASE and old and _release(old) == _release(pending):
+            found = []  # A later update installed it.
+        elif found and old and len(found) == 1 and found == search(old):
             found = []  # The search found the resource that the state already has.
         elif found and pending.type.startswith("aws:"):
             # Compare within one provider: two accounts can have roles with the same name.
@@ -85,18 +90,18 @@ def _checked_clients(recorded: list[Resource], provider: str, region: str | None
     return aws
 
 
+def _release(release: Resource) -> str:
+    """Helm's arguments that name the release."""
+    name = release.inputs.get("name", name_in(release.urn))
+    return shlex.join([name, "-n", release.inputs.get("namespace", "default")])
+
+
 def _question(pending: Resource, found: list[str] | None, old: Resource | None) -> list[str]:
     urn, name = shlex.quote(pending.urn), label(pending.entry)
     if pending.type == HELM_RELEASE:
-        inputs = pending.inputs
-        release = [
-            inputs.get("name", name_in(pending.urn)),
-            "-n",
-            inputs.get("namespace", "default"),
-        ]
         return [
-            f"  {name} may be half installed, and Helm cannot resume an install. Remove it:",
-            f"    helm uninstall {shlex.join(release)} --ignore-not-found",
+            f"  {name} may be half installed, and cannot be adopted. Remove it:",
+            f"    helm uninstall {_release(pending)} --ignore-not-found",
             f"    Then add: --forget {urn}",
         ]
     if found and old:

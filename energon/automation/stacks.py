@@ -12,6 +12,7 @@ from pulumi import automation as auto
 
 from energon.automation.errors import AutomationError, Guarded, StackLocked, StackRefused
 from energon.automation.repair import lock_advice, pending_advice
+from energon.resource_types import name_in
 
 NO_SECRETS_OR_COLOR: dict[str, Any] = {"show_secrets": False, "color": "never"}
 
@@ -124,7 +125,7 @@ def protection_error(stack: str, steps: Iterable[tuple[str, str]]) -> Guarded:
     """Each step is an action and the URN of a protected resource."""
     lines = [
         f"Stack {stack} has protected resources, so Pulumi refuses to:",
-        *sorted({f"  {action} {urn.rpartition('::')[2]}" for action, urn in steps}),
+        *sorted({f"  {action} {name_in(urn)}" for action, urn in steps}),
         "To go ahead, first set `deletion_protection: false` and roll that out in a separate "
         "update. For a resource that your program declares, remove its `protect` option.",
     ]

@@ -36,9 +36,10 @@ def matrix(waves: Sequence[Wave]) -> dict[str, Any]:
         [{"stack": name, "wave": number} for name in wave]
         for number, wave in enumerate(names_in(waves), 1)
     ]
-    if max(map(len, each_wave)) > _LARGEST_MATRIX:
-        raise StackRefused(f"A CI matrix holds at most {_LARGEST_MATRIX} stacks. Split the wave.")
-    return {
-        "all": {"include": [job for wave in each_wave for job in wave]},
-        "waves": [{"include": wave} for wave in each_wave],
-    }
+    jobs = [job for wave in each_wave for job in wave]
+    if len(jobs) > _LARGEST_MATRIX:
+        raise StackRefused(
+            f"A CI matrix holds at most {_LARGEST_MATRIX} stacks, and these waves have "
+            f"{len(jobs)} in all. Split them into several rollouts."
+        )
+    return {"all": {"include": jobs}, "waves": [{"include": wave} for wave in each_wave]}

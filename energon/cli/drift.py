@@ -13,6 +13,7 @@ from energon.cli.status import Status
 def drift(stacks: tuple[str, ...], as_json: bool) -> None:
     """Report resources that were changed or deleted by hand. Changes nothing. Exits 3 on drift."""
     from energon import automation
+    from energon.automation.views import printable
 
     results, failures = [], []
     for name in dict.fromkeys(stacks):
@@ -25,7 +26,7 @@ def drift(stacks: tuple[str, ...], as_json: bool) -> None:
             continue
         results.append(dataclasses.asdict(report) | {"error": None})
         if not as_json:
-            click.echo(str(report))
+            click.echo(printable(str(report)))
     if as_json:
         click.echo(json.dumps({"stacks": results}, indent=2))
     has_drift = any(result["resources"] for result in results)

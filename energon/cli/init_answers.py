@@ -61,7 +61,10 @@ def read_vpc_id(text: str) -> str | None:
 
 
 def read_subnet_ids(text: str) -> tuple[str, ...]:
-    return tuple(_checked("subnet_ids", _items(text)))
+    ids = tuple(_checked("subnet_ids", _items(text)))
+    if len(set(ids)) < 2:
+        raise ValueError("subnet_ids needs two or more subnets, because EKS needs two zones.")
+    return ids
 
 
 def _items(text: str) -> list[str]:

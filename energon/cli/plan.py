@@ -30,7 +30,7 @@ def _collect_only_new_garbage() -> None:
 
 
 @click.command()
-@click.option("-s", "--stack", help="The stack to plan.  [default: dev]")
+@click.option("-s", "--stack", default="dev", show_default=True, help="The stack to plan.")
 @click.option("--config-file", type=_FILE, help="A config file to use in place of the stack's.")
 @click.option("--account", type=_FILE, help="A YAML file that describes the AWS account.")
 @click.option("--json", "as_json", is_flag=True, help="Print the plan or the refusal as JSON.")
@@ -48,7 +48,7 @@ def _collect_only_new_garbage() -> None:
     help="Also draw the components and their order, as SVG (.svg) or Mermaid (.mmd, .md).",
 )
 def plan(
-    stack: str | None,
+    stack: str,
     config_file: Path | None,
     account: Path | None,
     as_json: bool,
@@ -78,7 +78,7 @@ def plan(
     skip_source_positions()
     try:
         described = load_account(account) if account else None
-        result = plan_project(Path.cwd(), stack or "dev", config_file, described)
+        result = plan_project(Path.cwd(), stack, config_file, described)
     except ConfigError as refusal:
         result = Plan(errors=refusal.errors)
 

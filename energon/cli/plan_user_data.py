@@ -7,7 +7,7 @@ from typing import NamedTuple
 import click
 
 from energon.offline.graph import Plan
-from energon.resource_types import PART_PREFIX, SECRET, UNKNOWN
+from energon.resource_types import PART_PREFIX, SECRET, UNKNOWN, group_in
 
 _HIDDEN = {SECRET: "holds a secret, so it is not shown", UNKNOWN: "is not known until an update"}
 
@@ -58,7 +58,7 @@ def _all_nodes(plan: Plan) -> Iterator[_Nodes]:
         if not (part and part.type.startswith(PART_PREFIX)):
             continue
         if each.kind == "LaunchTemplate":
-            name = each.name.removeprefix(f"{plan.by_urn[part.parent].name}-nodes-")
+            name = group_in(each.name, plan.by_urn[part.parent].name)
             bootstrapper = "" if each.inputs.get("imageId") else "EKS"
             yield _Nodes(name, each.name, each.inputs.get("userData") or "", True, bootstrapper)
         elif each.kind == "EC2NodeClass":

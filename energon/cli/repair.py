@@ -20,7 +20,13 @@ from energon.cli.status import automation_errors
 )
 def repair(stack: str, adopt: tuple[tuple[str, str], ...], forget: tuple[str, ...]) -> None:
     """After a killed update, add the resources that it created to the stack's state."""
+    answers = {*adopt, *((urn, None) for urn in forget)}
+    if len(dict(answers)) < len(answers):
+        raise click.UsageError("--adopt and --forget name the same resource more than once.")
+    if not all(id_.strip() for _, id_ in adopt):
+        raise click.UsageError("--adopt has an empty ID. If nothing exists, use --forget.")
+
     from energon.automation.unrecorded import repair as repair_stack
 
     with automation_errors():
-        click.echo(repair_stack(stack, dict(adopt) | dict.fromkeys(forget)))
+        click.echo(repair_stack(stack, dict(answers)))

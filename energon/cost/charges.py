@@ -3,15 +3,17 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
-from energon.resource_types import SECRET, SIGNATURE_KEY, UNKNOWN, UNKNOWN_SIGNATURE
+from energon.masking import Hidden, at, known, masked
 
 PRICES = Path(__file__).with_name("prices.json")
 HOURS = 730
 """In an average month, as AWS's own calculator counts them."""
+HIDDEN = "secret or not yet known"
+"""The detail of a charge whose inputs cannot be read."""
 
 _T = TypeVar("_T")
 
@@ -43,10 +45,6 @@ class ByUse(NamedTuple):
 Charges = Iterator[Charge | ByUse]
 
 
-class Hidden(Exception):
-    """An input that sets a price is secret, or is not known before the update."""
-
-
 @dataclass(frozen=True)
 class Declared:
     """A resource, with its inputs as an offline plan or the engine's events give them."""
@@ -55,21 +53,15 @@ class Declared:
     name: str
     inputs: Mapping[str, Any] = field(repr=False)
 
+    @cached_property
+    def _masked(self) -> Any:
+        return masked(self.inputs)
+
     def at(self, *path: str | int, default: _T) -> _T:
         """An input of the same type as `default`. Raises `Hidden` if it cannot be read."""
-        value: Any = self.inputs
-        for step in path:
-            if isinstance(value, Mapping) and SIGNATURE_KEY not in value:
-                value = value.get(step)
-            elif isinstance(value, list) and isinstance(step, int):
-                value = value[step] if step < len(value) else None
-            else:
-                raise Hidden
-            if value is None or value == "":
-                return default
-        is_masked = value in (SECRET, UNKNOWN, UNKNOWN_SIGNATURE)
-        if is_masked or (isinstance(value, Mapping) and SIGNATURE_KEY in value):
-            raise Hidden
+        value = known(at(self._masked, *path))
+        if value in (None, ""):
+            return default
         if type(default) is int and (isinstance(value, float) or str(value).isdecimal()):
             value = int(float(str(value)))
         if not isinstance(value, type(default)):

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from math import ceil
 
-from energon.cost.charges import HOURS, ByUse, Charge, Charges, Declared, Hidden, price
+from energon.cost.charges import HIDDEN, HOURS, ByUse, Charge, Charges, Declared, price
+from energon.masking import Hidden
 from energon.resource_types import ACCESS_ENTRY, LAUNCH_TEMPLATE, NODE_GROUP
 
 NODES, DISKS = "Nodes", "Disks"
@@ -30,7 +31,7 @@ def node_group(group: Declared, stack: Mapping[tuple[str, str], Declared]) -> Ch
         count, instance_type, market = _fleet(group, template)
         tenancy = template.at("placement", "tenancy", default="default")
     except Hidden:
-        yield from (Charge(each, "secret or not yet known", None) for each in (NODES, DISKS))
+        yield from (Charge(each, HIDDEN, None) for each in (NODES, DISKS))
         return
 
     shown = instance_type if _INSTANCE_TYPE.fullmatch(instance_type) else "an unknown type"
@@ -56,7 +57,7 @@ def node_group(group: Declared, stack: Mapping[tuple[str, str], Declared]) -> Ch
             Charge(DISKS, "size not in the plan", None)
         ]
     except Hidden:
-        yield Charge(DISKS, "secret or not yet known", None)
+        yield Charge(DISKS, HIDDEN, None)
 
 
 def _fleet(group: Declared, template: Declared) -> tuple[int, str, str]:

@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping
 
 from energon import resource_types as types
 from energon.config.foundation.versions import RELEASES, numbers
-from energon.cost.charges import HOURS, ByUse, Charge, Charges, Declared, Hidden, price
+from energon.config.platform.addon_kinds import OBSERVABILITY
+from energon.cost.charges import HIDDEN, HOURS, ByUse, Charge, Charges, Declared, price
 from energon.cost.nodes import node_group
+from energon.masking import Hidden
 
 _CONTROL_PLANE = "Control plane"
 _TRAFFIC = ByUse("traffic")
@@ -84,7 +86,7 @@ def _key(_key: Declared) -> Charges:
 
 
 def _addon(addon: Declared) -> Charges:
-    if addon.inputs.get("addonName") == "amazon-cloudwatch-observability":
+    if addon.inputs.get("addonName") == OBSERVABILITY:
         yield ByUse("metrics")
 
 
@@ -133,7 +135,7 @@ def charges_of(resource: Declared, stack: Mapping[tuple[str, str], Declared]) ->
         try:
             yield from rule(resource)
         except Hidden:
-            yield Charge(types.kind_of(resource.type), "secret or not yet known", None)
+            yield Charge(types.kind_of(resource.type), HIDDEN, None)
     elif resource.type in _BY_USE:
         yield ByUse(_BY_USE[resource.type])
     elif resource.type.startswith(("aws:", "aws-native:")) and not resource.type.startswith(_FREE):

@@ -1,12 +1,15 @@
 """Telling a change by hand from what AWS and controllers write."""
 
 import pytest
+from click.testing import CliRunner
 from pulumi.automation import StepEventMetadata
 
-from energon.automation.drift_report import drifted
+from energon import automation
+from energon.automation.drift_report import DriftReport, drifted
+from energon.cli import main
+from energon.resource_types import SECURITY_GROUP
+from tests.automation.events import SENT_SECRET
 
-SECRET = {"4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270", "ciphertext": "x"}
-GROUP = "aws:ec2/securityGroup:SecurityGroup"
 RULE = "aws:vpc/securityGroupIngressRule:SecurityGroupIngressRule"
 DEPLOYMENT = "kubernetes:apps/v1:Deployment"
 
@@ -57,7 +60,7 @@ def test_what_only_aws_writes_is_no_drift_but_an_unset_boundary_counts():
 
 
 def test_a_secret_counts_only_when_the_engine_saw_it_change():
-    sides = ("aws:x:Y", {"pin": SECRET, "pi": SECRET}, {"pin": 1234, "pi": SECRET})
+    sides = ("aws:x:Y", {"pin": SENT_SECRET, "pi": SENT_SECRET}, {"pin": 1234, "pi": SENT_SECRET})
     assert found(step(*sides)) == []
     assert found(step(*sides, diffs=["pin"])) == ["pin: changed"]
 
@@ -75,5 +78,13 @@ def test_a_foreign_source_shows_in_a_rule_that_aws_merged_with_ours():
     ours = {"securityGroupId": "sg-1", "ipProtocol": "-1", "referencedSecurityGroupId": "sg-1"}
     rule = {"protocol": "-1", "fromPort": 0, "toPort": 0, "self": True, "securityGroups": ["sg-9"]}
     controller = rule | {"securityGroups": ["sg-8"], "description": "elbv2.k8s.aws/target"}
-    group = step(GROUP, {}, {"ingress": [rule, controller]})
+    group = step(SECURITY_GROUP, {}, {"ingress": [rule, controller]})
     assert found(group, step(RULE, ours, ours)) == ["ingress: added all traffic from sg-9"]
+
+
+def test_a_tag_that_someone_added_cannot_control_the_terminal(monkeypatch):
+    tagged = step("aws:x:Y", {"tags": {"a": "1"}}, {"tags": {"a": "1", "\x1b]0;b\x07": "1"}})
+    monkeypatch.setattr(automation, "drift", lambda name: DriftReport(name, drifted([tagged])))
+    result = CliRunner().invoke(main, ["drift", "dev"])
+    assert result.exit_code == 3
+    assert result.stdout.endswith("    tags. ]0;b : added\n")

@@ -13,10 +13,16 @@ from energon.automation import Guarded, RolloutResult, StackResult, as_markdown,
 from energon.automation.irreplaceable import IRREPLACEABLE
 from energon.automation.report import report_of
 from energon.automation.update import check_allowed
-from energon.resource_types import CAPABILITY, CLUSTER, FILE_SYSTEM, IDENTITY_PROVIDER
+from energon.resource_types import (
+    BUCKET,
+    CAPABILITY,
+    CLUSTER,
+    COMPONENT,
+    FILE_SYSTEM,
+    IDENTITY_PROVIDER,
+    LOG_GROUP,
+)
 
-OWNER = "energon:index:EnergonCluster"
-BUCKET = "aws:s3/bucket:Bucket"
 KINDS = {
     "cluster": (CLUSTER, "ControlPlane", "main"),
     "efs": (FILE_SYSTEM, "FileSystem", "main-efs"),
@@ -34,14 +40,14 @@ REFRESHED = {"instanceRefresh": {"strategy": "Rolling"}}
 
 
 def event(op, type_, part, name, *paths, old=None, new=None):
-    parents = f"{OWNER}$energon:parts:{part}$" if part else ""
+    parents = f"{COMPONENT}$energon:parts:{part}$" if part else ""
     kinds = {p.rstrip("!"): "update-replace" if p.endswith("!") else "update" for p in paths}
     metadata = {
         "op": op,
         "urn": f"urn:pulumi:dev::energon::{parents}{type_}::{name}",
         "type": type_,
-        "old": {"custom": type_ != OWNER, "inputs": old},
-        "new": {"custom": type_ != OWNER, "inputs": new},
+        "old": {"custom": type_ != COMPONENT, "inputs": old},
+        "new": {"custom": type_ != COMPONENT, "inputs": new},
         "detailedDiff": {path: {"diffKind": kind} for path, kind in kinds.items()},
     }
     return EngineEvent.from_json({"resourcePreEvent": {"metadata": metadata}})
@@ -61,7 +67,7 @@ def warning(message):
 
 
 def report(*events):
-    return report_of("dev", [event("same", OWNER, "", "main"), *events])
+    return report_of("dev", [event("same", COMPONENT, "", "main"), *events])
 
 
 def result(*events, error=None):
@@ -75,6 +81,9 @@ def backups(op, status):
 
 MEANINGS = {
     "Turns on the file system's backups.": backups("create", "ENABLED"),
+    "Keeps the logs of the log group app for 7 days, and deletes older logs.": [
+        event("update", LOG_GROUP, "", "app", "retentionInDays", new={"retentionInDays": 7})
+    ],
     "Turns off the file system's backups.": backups("delete", "ENABLED"),
     "Replaces the cluster, because service_ipv4_cidr changed.": [
         ours(op, "cluster", "kubernetesNetworkConfig.serviceIpv4Cidr!", "tags.team")
@@ -179,7 +188,10 @@ MEANINGS = {
     "Replaces the cluster theirs, because name changed.": [
         event("replace", CLUSTER, "", "theirs", "name!")
     ],
-    "Deletes the file system of main.": [event("same", OWNER, "", "other"), ours("delete", "efs")],
+    "Deletes the file system of main.": [
+        event("same", COMPONENT, "", "other"),
+        ours("delete", "efs"),
+    ],
 }
 
 

@@ -9,16 +9,16 @@ from pkgutil import resolve_name
 
 import pytest
 from markdown_it import MarkdownIt
-from pulumi.automation import EngineEvent
 
-from energon.automation import RolloutResult, StackResult, as_markdown, as_text
+from energon.automation import as_markdown, as_text
 from energon.automation.report import report_of
 from energon.automation.review.facts import Side, split
 from energon.automation.review.table import NO_BEARING, READERS
 from energon.automation.steps import steps_of
 from energon.config.platform.addon_kinds import OBSERVABILITY, VPC_CNI
 from energon.offline.graph import Plan
-from energon.resource_types import SECRET_SIGNATURE, SIGNATURE_KEY
+from energon.resource_types import UNKNOWN_SIGNATURE
+from tests.automation.events import compared, shown, step
 from tests.automation.risky_edits import (
     ADMIN,
     EVERYTHING,
@@ -27,10 +27,8 @@ from tests.automation.risky_edits import (
     TEAM,
     assert_gives_the_five_risks,
 )
-from tests.helpers import ROOT, SSO, planned
+from tests.helpers import BARE, ROOT, SSO, planned
 
-SECRET = {SIGNATURE_KEY: SECRET_SIGNATURE, "ciphertext": "[secret]"}
-UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 READ = {"Effect": "Allow", "Action": "s3:GetObject", "Resource": "arn:aws:s3:::a/*"}
 VIEW = {
     "policy_arn": "arn:aws:eks::aws:cluster-access-policy/AmazonEKSViewPolicy",
@@ -50,54 +48,12 @@ def deployed():
     return planned(**KEYS)
 
 
-def sent(value):
-    """An input as the engine's events carry it."""
-    if isinstance(value, dict):
-        return {key: sent(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return [*map(sent, value)]
-    return SECRET if value == "[secret]" else UNKNOWN if value == "[unknown]" else value
-
-
-def differing(old, new, path=""):
-    if isinstance(old, dict) and isinstance(new, dict):
-        for key in {*old, *new}:
-            inner = f'{path}["{key}"]' if "." in key else f"{path}.{key}".lstrip(".")
-            yield from differing(old.get(key), new.get(key), inner)
-    elif old != new:
-        yield path
-
-
-def step(was, now, paths=(), retained=False):
-    resource = now or was
-    paths = [*paths, *(differing(was.inputs, now.inputs) if was and now else ())]
-    metadata = {
-        "op": "create" if not was else "delete" if not now else "update" if paths else "same",
-        "urn": resource.urn,
-        "type": resource.type,
-        "detailedDiff": {path: {"diffKind": "update"} for path in paths},
-    }
-    for key, side in (("old", was), ("new", now)):
-        state = {"custom": not resource.is_component, "retainOnDelete": retained}
-        metadata[key] = side and state | {"inputs": sent(side.inputs)}
-    return EngineEvent.from_json({"resourcePreEvent": {"metadata": metadata}})
-
-
-def compared(before, after):
-    urns = before.by_urn | after.by_urn
-    return report_of("dev", [step(before.by_urn.get(urn), after.by_urn.get(urn)) for urn in urns])
-
-
 def sentences(report):
     return [item.sentence for item in report.review]
 
 
 def edited(**keys):
     return compared(deployed(), planned(**KEYS | keys))
-
-
-def shown(report):
-    return RolloutResult([StackResult("dev", 1, "previewed", report, None)])
 
 
 def changed(resource, path, value):
@@ -225,7 +181,7 @@ BOTH_WAYS = {
         "Turns off the cluster's deletion protection.": "Turns on … deletion protection.",
         "Turns off the rotation of the key main-keys/secrets.": "Turns on the rotation of ….",
         "Turns on the file system's backups.": "Turns off the file system's backups.",
-        "Adds …AFTER_1_DAY… to the lifecycle of the file system main-efs.": "Removes …1_DAY….",
+        "Makes the file system main-efs move unused files to Infrequent Access after 1 day.": None,
         "Keeps the logs of the log group cluster for ever.": "Keeps … and deletes older logs.",
     },
 }
@@ -262,7 +218,6 @@ def test_each_edit_and_its_opposite_get_a_sentence(topic):
     [
         ("BucketPublicAccessBlock", "blockPublicPolicy", False, "Turns off the public access"),
         ("BucketVersioning", "versioningConfiguration.status", "Suspended", "Turns off the vers"),
-        ("BucketLifecycleConfiguration", "rules", [], "Ends, for the bucket"),
         ("BucketPolicy", "policy", "{}", "No longer bars anyone from calling s3:*"),
         ("QueuePolicy", "policy", "{}", "No longer allows events.amazonaws.com"),
         ("FileSystemPolicy", "policy", "not JSON", "Changes the policy of the file system"),
@@ -274,6 +229,50 @@ def test_a_change_that_a_transformation_makes_gets_a_sentence(kind, path, value,
     resource = deployed().all(kind)[0]
     found = said(step(resource, changed(resource, path, value)))
     assert [each for each in found if each.startswith(sentence)], found
+
+
+def test_a_buckets_lifecycle_and_encryption_are_put_in_words():
+    plan = deployed()
+    logs, main = (plan.one("Bucket", each).inputs["bucket"] for each in ("logs", "main"))
+    lifecycle = plan.one("BucketLifecycleConfiguration", "logs")
+    assert said(step(lifecycle, changed(lifecycle, "rules", []))) == [
+        f"No longer makes the bucket {logs} abort unfinished uploads after 7 days, delete objects "
+        "after 365 days, delete old versions after 30 days, move objects to DEEP_ARCHIVE after "
+        "180 days and move objects to STANDARD_IA after 60 days."
+    ]
+    kept = {"noncurrentVersionExpiration": {"noncurrentDays": 1, "newerNoncurrentVersions": 2}}
+    more = [*lifecycle.inputs["rules"], {"status": "Enabled", "filter": {"prefix": "s3/"}} | kept]
+    assert said(step(lifecycle, changed(lifecycle, "rules", more))) == [
+        f"Makes the bucket {logs} delete old versions after 1 day (newer noncurrent versions: 2), "
+        "only for (prefix: s3/)."
+    ]
+
+    encryption = plan.one("BucketServerSideEncryptionConfiguration", "main")
+    weaker = [{"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}}]
+    key = plan.one("Key", "s3").outputs["arn"]
+    assert said(step(encryption, changed(encryption, "rules", weaker))) == [
+        f"Makes the bucket {main} encrypt new objects with S3's own keys.",
+        f"No longer makes the bucket {main} encrypt new objects with the key {key} (aws:kms).",
+    ]
+
+
+def test_no_sentence_holds_json():
+    group = deployed().all("SecurityGroup")[0]
+    rule = {"protocol": "tcp", "fromPort": 22, "cidrBlocks": ["10.0.0.0/8", "10.1.0.0/16"]}
+    (inline,) = said(step(group, changed(group, "ingress", [rule | {"self": None}])))
+    assert inline.startswith("Adds (cidr blocks: 10.0.0.0/8 and 10.1.0.0/16, from port: 22, pro")
+    created = compared(Plan(), after_many_edits())
+    assert [each for each in sentences(created) if '{"' in each] == []
+    assert has(created, "access", "Bars the Argo CD project pay from deploying *.k8s.aws/*, …")
+
+
+def test_a_flow_log_gets_a_sentence_when_it_starts_and_when_it_ends():
+    off, on = (
+        planned(**BARE, create_vpc=True, vpc_options={"flow_logs": each}) for each in (False, True)
+    )
+    log = "the flow log …-vpc/flow-logs of ALL traffic, to arn:aws:logs:…flow-logs…."
+    assert has(compared(off, on), "records", f"Turns on {log}")
+    assert has(compared(on, off), "records", f"Turns off {log}")
 
 
 @pytest.mark.parametrize(
@@ -345,6 +344,13 @@ def test_a_retained_resource_keeps_its_rights():
     assert said(step(association, None, retained=True)) == []
 
 
+def test_a_retained_store_is_not_said_to_be_deleted():
+    bucket = deployed().one("Bucket", "main")
+    assert said(step(bucket, None)) == ["Deletes the bucket main-buckets/main."]
+    (change,) = report_of("dev", [step(bucket, None, retained=True)]).changes
+    assert change.meaning == "Removes Bucket main-buckets/main from the stack, but retains it."
+
+
 def places(value, path=()):
     for key, each in value.items() if isinstance(value, dict) else ():
         yield (*path, key)
@@ -367,7 +373,7 @@ def test_any_input_that_is_read_may_be_hidden_and_still_gets_a_sentence(mark):
             if hidden.inputs == resource.inputs:
                 continue
             found = said(step(resource, hidden))
-            assert UNKNOWN not in str(found)
+            assert UNKNOWN_SIGNATURE not in str(found)
             if not found and any(path[: len(place)] == place for path in read):
                 silent.append((resource.kind, place))
     assert silent == []

@@ -63,6 +63,7 @@ def test_declining_updates_nothing(on_update):
         (["dev", "--yes", "--allow", "main"], "not STACK:NAME"),
         (["dev", "--yes", "--allow", "prod:main"], "not STACK:NAME"),
         ([",".join(map(str, range(257))), "--matrix"], "at most 256"),
+        ([",".join(map(str, range(256))), "prod", "--matrix"], "at most 256"),
     ],
 )
 def test_bad_arguments_are_refused(arguments, cause):

@@ -1,11 +1,15 @@
 """How a repair edits the state, for the cases that a kill in the sandbox seldom hits."""
 
+from contextlib import chdir
+
 import pytest
+from click.testing import CliRunner
 
 from energon.automation.errors import Guarded
 from energon.automation.repair import pending_advice
 from energon.automation.search import find_ids
 from energon.automation.unrecorded import _settled, _with_unread
+from energon.cli import main
 from energon.resource_types import SIGNATURE_KEY
 
 
@@ -53,6 +57,34 @@ def test_a_helm_release_is_to_be_uninstalled():
     release = entry("kubernetes:helm.sh/v3:Release", inputs={"name": "argocd", "namespace": "cd"})
     with pytest.raises(Guarded, match="helm uninstall argocd -n cd"):
         find_ids("dev", killed(release), {})
+    # An import would store the release's values in the state as plain text.
+    with pytest.raises(Guarded, match="helm uninstall argocd -n cd"):
+        find_ids("dev", killed(release), {release["urn"]: "cd/argocd"})
+    assert find_ids("dev", killed(release), {release["urn"]: None}) == {release["urn"]: None}
+
+
+def test_a_release_that_a_later_update_installed_is_not_to_be_uninstalled():
+    release = entry("kubernetes:helm.sh/v3:Release", inputs={"name": "argocd", "namespace": "cd"})
+    installed = release | {"id": "cd/argocd"}
+    assert find_ids("dev", killed(release, installed), {}) == {release["urn"]: None}
+    renamed = release | {"inputs": {"name": "argo", "namespace": "cd"}}
+    with pytest.raises(Guarded, match="helm uninstall argo -n cd"):
+        find_ids("dev", killed(renamed, installed), {})
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        (["--adopt", URN, "new", "--forget", URN], "more than once"),
+        (["--adopt", URN, "new", "--adopt", URN, "other"], "more than once"),
+        (["--adopt", URN, " "], "empty ID"),
+    ],
+)
+def test_an_unclear_answer_is_refused_before_the_stack_is_opened(options, said, tmp_path):
+    with chdir(tmp_path):
+        result = CliRunner().invoke(main, ["repair", "dev", *options])
+    assert result.exit_code == 2
+    assert said in result.stderr
 
 
 def test_a_cluster_that_is_still_being_created_stays_pending():

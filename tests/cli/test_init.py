@@ -130,6 +130,8 @@ def test_the_region_comes_from_the_flag_or_the_environment(arguments, region, mo
         (["--vpc-id", "main"], "vpc_id"),
         (["--vpc-id", ""], "vpc_id"),
         (["--subnet-ids", "subnet-0a,b", "--vpc-id", "vpc-0a"], "subnet_ids.1"),
+        (["--subnet-ids", "subnet-0a", "--vpc-id", "vpc-0a"], "two or more"),
+        (["--subnet-ids", "subnet-0a,subnet-0a", "--vpc-id", "vpc-0a"], "two or more"),
         (["--subnet-ids", "subnet-0a,subnet-0b"], "needs --vpc-id"),
     ],
 )

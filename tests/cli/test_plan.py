@@ -135,9 +135,10 @@ def test_user_data_is_the_launch_templates_and_nothing_else(project):
 
 
 def test_an_unknown_group_lists_the_groups_and_pools(project):
+    append(project / "Pulumi.dev.yaml", "  energon:self_managed_node_groups: {own: {}}\n")
     result = energon("plan", "--user-data", "mian")
     assert (result.exit_code, result.stdout) == (2, "")
-    assert "arm-spot, default, gpu, main" in result.stderr
+    assert "has: arm-spot, default, gpu, main, own." in result.stderr
 
 
 def test_a_refused_config_has_no_user_data(project):
@@ -161,6 +162,7 @@ SCRIPT = "echo \x1b[1mgrüß\r\nno last newline"
     [
         ("a-nodes-x", {}, 0, "", "x has no user data: EKS's own bootstrap is used."),
         ("a-nodes-x", {"imageId": "ami-1"}, 0, "", "x has no user data."),
+        ("a-self-nodes-x", {"imageId": "ami-1"}, 0, "", "x has no user data."),
         ("a-nodes-x", {"userData": encoded(SCRIPT)}, 0, SCRIPT, "merged with EKS's"),
         ("a-nodes-x", {"userData": "[secret]"}, 1, "", "holds a secret"),
         ("a-nodes-x", {"userData": "[unknown]"}, 1, "", "is not known"),

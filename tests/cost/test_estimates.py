@@ -60,6 +60,26 @@ def test_the_regulated_example_has_a_price_for_all_but_bottlerockets_system_disk
     assert cost.by_category["Load balancer"] == 16.43
 
 
+@pytest.mark.parametrize(
+    ("options", "gateways"),
+    [({}, 1), ({"nat_gateways": "per_zone", "endpoints": True}, 3), ({"nat_gateways": "none"}, 0)],
+)
+def test_a_new_vpc_costs_its_gateways_addresses_and_interface_endpoints(options, gateways):
+    plan = planned(**BARE, create_vpc=True, vpc_options=options)
+    # S3's endpoint is a gateway, which is free. The others are in three zones.
+    interfaces = len(plan.all("VpcEndpoint")) - 1
+    assert bool(interfaces) == bool(options)
+    expected = {
+        "NAT gateways": 32.85 * gateways,
+        "Public IPv4": 3.65 * gateways,
+        "VPC endpoints": 7.30 * 3 * interfaces,
+    }
+    assert {each: plan.cost.by_category.get(each, 0) for each in expected} == pytest.approx(
+        expected
+    )
+    assert plan.cost.no_price == ()
+
+
 def test_extended_support_and_a_scaling_tier_add_to_the_control_plane():
     plan = planned(**BARE, eks_version="1.33", control_plane_scaling_config={"tier": "tier-2xl"})
     assert plan.cost.by_category["Control plane"] == 73 + 365 + 2482

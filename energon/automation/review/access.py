@@ -7,17 +7,17 @@ from energon.automation.review.facts import (
     Fact,
     Reader,
     Side,
-    as_list,
     as_mapping,
-    at,
     facts,
-    known,
     members,
     never,
     opaque,
     setting,
+    stated,
 )
 from energon.config.foundation.access import ADMIN_POLICY
+from energon.config.framework.documents import as_list
+from energon.masking import at, known
 
 _LEVEL = "pod-security.kubernetes.io/"
 _SIGN_IN = {
@@ -29,14 +29,6 @@ _SIGN_IN = {
 }
 
 
-def _lets(rule: str, *words: object) -> list[Fact]:
-    return facts(f"Lets {rule}.", f"No longer lets {rule}.", *words)
-
-
-def _gives(rule: str, *words: object) -> list[Fact]:
-    return facts(f"Gives {rule}.", f"No longer gives {rule}.", *words)
-
-
 def _is_for_nodes(side: Side) -> bool:
     return side["type"] not in (None, "STANDARD")
 
@@ -44,61 +36,65 @@ def _is_for_nodes(side: Side) -> bool:
 def _entry(side: Side) -> Iterator[Fact]:
     who = side["principalArn"]
     if _is_for_nodes(side):
-        yield from _lets("machines with the role {} join as {} nodes", who, side["type"])
+        yield from stated("Lets machines with the role {} join as {} nodes.", who, side["type"])
     else:
-        yield from _lets("{} sign in to the cluster", side.all("principalArn"))
-    yield from _gives("{} the Kubernetes group {}", who, side.all("kubernetesGroups"))
-    yield from _gives("{} the Kubernetes user name {}", who, side.all("userName"))
+        yield from stated("Lets {} sign in to the cluster.", side.all("principalArn"))
+    yield from stated("Gives {} the Kubernetes group {}.", who, side.all("kubernetesGroups"))
+    yield from stated("Gives {} the Kubernetes user name {}.", who, side.all("userName"))
 
 
 def _association(side: Side) -> list[Fact]:
     who, policy = side.all("principalArn"), str(side["policyArn"]).rpartition("/")[2]
     if known(side["accessScope.type"]) != "cluster":
         namespaces = side.all("accessScope.namespaces")
-        return _gives("{} the access policy {} in the namespace {}", who, policy, namespaces)
+        return stated("Gives {} the access policy {} in the namespace {}.", who, policy, namespaces)
     if policy == ADMIN_POLICY:
-        return _gives("{} the rights of a cluster admin", who)
-    return _gives("{} the access policy {} in the whole cluster", who, policy)
+        return stated("Gives {} the rights of a cluster admin.", who)
+    return stated("Gives {} the access policy {} in the whole cluster.", who, policy)
 
 
 def _creator(side: Side) -> list[Fact]:
     is_admin = known(side["accessConfig.bootstrapClusterCreatorAdminPermissions"])
-    return _gives("the cluster's creator the rights of a cluster admin") if is_admin else []
+    return stated("Gives the cluster's creator the rights of a cluster admin.") if is_admin else []
 
 
 def _identity_provider(side: Side) -> Iterator[Fact]:
-    yield from _lets("the users of {} sign in to the cluster", side["oidc.issuerUrl"])
+    yield from stated("Lets the users of {} sign in to the cluster.", side["oidc.issuerUrl"])
     for key, noun in _SIGN_IN.items():
-        yield from _gives(f"the identity provider the {noun} {{}}", side.all(("oidc", key)))
+        yield from stated(f"Gives the identity provider the {noun} {{}}.", side.all(("oidc", key)))
     claims = [f"{key}={value}" for key, value in as_mapping(side["oidc.requiredClaims"]).items()]
     yield from facts("Requires the claim {} to sign in.", "Stops requiring the claim {}.", claims)
 
 
 def _binding(side: Side) -> list[Fact]:
     who = [f"the {at(each, 'kind')} {at(each, 'name')}" for each in side.all("subjects")]
-    return _gives("{} the Kubernetes role {} in the whole cluster", who, side["roleRef.name"])
+    return stated(
+        "Gives {} the Kubernetes role {} in the whole cluster.", who, side["roleRef.name"]
+    )
 
 
 def _pod_identity(side: Side) -> Iterator[Fact]:
     pods = f"the pods of the service account {side['namespace']}/{side['serviceAccount']}"
-    yield from _gives("{} the role {}", pods, side.all("roleArn"))
-    yield from _gives("{} the target role {}", pods, side.all("targetRoleArn"))
+    yield from stated("Gives {} the role {}.", pods, side.all("roleArn"))
+    yield from stated("Gives {} the target role {}.", pods, side.all("targetRoleArn"))
 
 
 def _addon(side: Side) -> list[Fact]:
     roles = [at(each, "roleArn") for each in side.all("podIdentityAssociations")]
     roles += side.all("serviceAccountRoleArn")
-    return _gives("the add-on {} the role {}", side.name("addonName"), roles)
+    return stated("Gives the add-on {} the role {}.", side.name("addonName"), roles)
 
 
 def _capability(side: Side) -> Iterator[Fact]:
     name = side.name("capabilityName")
-    yield from _gives("the capability {} the role {}", name, side["roleArn"])
+    yield from stated("Gives the capability {} the role {}.", name, side["roleArn"])
     for mapping in side.all("configuration.argoCd.rbacRoleMappings"):
         who = [f"{at(one, 'type')} {at(one, 'id')}" for one in as_list(at(mapping, "identities"))]
-        yield from _gives("{} the role {} in the capability {}", who, at(mapping, "role"), name)
+        yield from stated(
+            "Gives {} the role {} in the capability {}.", who, at(mapping, "role"), name
+        )
     instance = side.all("configuration.argoCd.awsIdc.idcInstanceArn")
-    yield from _lets("the users of {} sign in to the capability {}", instance, name)
+    yield from stated("Lets the users of {} sign in to the capability {}.", instance, name)
 
 
 def _pod_security(side: Side) -> Iterator[Fact]:
@@ -116,16 +112,18 @@ def _metadata(path: str) -> Reader:
         name, options = side.step.name, as_mapping(side[path])
         if known(options.get("httpEndpoint")) == "disabled":
             return
-        yield from _lets("the nodes of {} read their instance metadata", name)
+        yield from stated("Lets the nodes of {} read their instance metadata.", name)
         if known(options.get("httpTokens")) == "optional":
-            yield from _lets("the nodes of {} read instance metadata with no token (IMDSv1)", name)
+            yield from stated(
+                "Lets the nodes of {} read instance metadata with no token (IMDSv1).", name
+            )
         if (hops := known(options.get("httpPutResponseHopLimit")) or 1) > 1:
-            rule = "the pods on {} use their node's role, with a metadata hop limit of {}"
-            yield from _lets(rule, name, hops)
+            rule = "Lets the pods on {} use their node's role, with a metadata hop limit of {}."
+            yield from stated(rule, name, hops)
         if known(options.get("instanceMetadataTags")) == "enabled":
-            yield from _lets("the nodes of {} read their tags from instance metadata", name)
+            yield from stated("Lets the nodes of {} read their tags from instance metadata.", name)
         if "enabled" in (options.get("httpProtocolIpv6"), options.get("httpProtocolIPv6")):
-            yield from _lets("the nodes of {} read instance metadata over IPv6", name)
+            yield from stated("Lets the nodes of {} read instance metadata over IPv6.", name)
 
     def is_strict(side: Side) -> bool:
         hops, tokens = side[f"{path}.httpPutResponseHopLimit"], side[f"{path}.httpTokens"]

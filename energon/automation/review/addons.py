@@ -10,19 +10,19 @@ from energon.automation.review.facts import (
     Side,
     Topic,
     as_words,
-    at,
-    known,
+    split,
     switch,
     unshown,
 )
 from energon.config.platform.addon_kinds import OBSERVABILITY, VPC_CNI
+from energon.masking import at, known
 
 
 def _switch(topic: Topic, what: str, addon: str, path: str, default: bool) -> Reader:
     def read(side: Side) -> Iterator[Fact]:
         text = known(side["configurationValues"]) or "{}"
         try:
-            value = at(json.loads(text), path)
+            value = at(json.loads(text), *split(path))
         except ValueError:  # EKS takes YAML too, but Energon writes JSON.
             yield from unshown(text, "the settings of the add-on {}", addon)
             return

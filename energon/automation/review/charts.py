@@ -1,5 +1,6 @@
 """Readers of Argo CD's rights and sign-in, and of the load balancers that any chart asks for."""
 
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -12,22 +13,20 @@ from energon.automation.review.facts import (
     Path,
     Reader,
     Side,
-    as_list,
     as_mapping,
     as_words,
-    at,
     facts,
-    is_hidden,
-    known,
-    members,
     never,
     opaque,
     setting,
+    stated,
     switch,
     unshown,
 )
+from energon.config.framework.documents import as_list
 from energon.config.platform import argocd_policy
 from energon.config.platform.controllers import ARGO_CD
+from energon.masking import at, is_masked, known
 
 _RBAC, _CM = ("values", "configs", "rbac"), ("values", "configs", "cm")
 _OIDC = (*_CM, "oidc.config")
@@ -65,15 +64,13 @@ def _lines(text: Any) -> Iterator[Fact]:
         if line.fault:
             yield from unshown(text, "an Argo CD policy that Argo CD cannot load")
         elif line.fields[0] == "g":
-            rule = "{} the role {} in Argo CD."
             who, role = line.fields[1:]
-            yield from facts(f"Gives {rule}", f"No longer gives {rule}", [who], role)
+            yield from stated("Gives {} the role {} in Argo CD.", [who], role)
         else:
             who, resource, action, target, effect = line.fields[1:]
             verb = "Allows" if effect == "allow" else "Denies"
-            rule = "{} the action {} on the {} {} in Argo CD."
-            words = who, [action], [resource], target
-            yield from facts(f"{verb} {rule}", f"No longer {verb.lower()} {rule}", *words)
+            sentence = verb + " {} the action {} on the {} {} in Argo CD."
+            yield from stated(sentence, who, [action], [resource], target)
 
 
 def _rbac(side: Side) -> Iterator[Fact]:
@@ -81,14 +78,11 @@ def _rbac(side: Side) -> Iterator[Fact]:
     for key, value in section.items():
         if key.startswith("policy.") and key.endswith(".csv"):
             # One hidden policy must not hide the lines of the others.
-            yield from () if is_hidden(value) else _lines(value)
+            yield from () if is_masked(value) else _lines(value)
         elif key in ("scopes", "policy.matchMode", "create"):
-            rule = "Argo CD's RBAC setting {}: {}."
-            yield from facts(f"Uses {rule}", f"No longer uses {rule}", key, as_words(value))
-    rule = "everyone who can sign in to Argo CD the role {}."
-    yield from facts(
-        f"Gives {rule}", f"No longer gives {rule}", side.all((*_RBAC, "policy.default"))
-    )
+            yield from stated("Uses Argo CD's RBAC setting {}: {}.", key, as_words(value))
+    default = side.all((*_RBAC, "policy.default"))
+    yield from stated("Gives everyone who can sign in to Argo CD the role {}.", default)
 
 
 def _switch(path: Path, what: str, default: bool) -> Reader:
@@ -113,21 +107,26 @@ def _sign_in(side: Side) -> Iterator[Fact]:
         issuer = at(yaml.safe_load(text) if isinstance(text, str) else text, "issuer")
     except yaml.YAMLError:
         issuer = None
-    rule = "the users of {} sign in to Argo CD."
-    yield from facts(f"Lets {rule}", f"No longer lets {rule}", as_list(issuer))
+    yield from stated("Lets the users of {} sign in to Argo CD.", as_list(issuer))
     yield from unshown(text, "Argo CD's OIDC settings")
 
 
 def _project(side: Side) -> Iterator[Fact]:
     name = side.name("metadata.name")
     for role in side.all("spec.roles"):
-        rule = "{} the role {} in the Argo CD project {}."
         words = as_list(at(role, "groups")), at(role, "name"), name
-        yield from facts(f"Gives {rule}", f"No longer gives {rule}", *words)
-    rule = "the Argo CD project {} deploy {} {}."
+        yield from stated("Gives {} the role {} in the Argo CD project {}.", *words)
     places = [f"{at(x, 'namespace')} of {at(x, 'server')}" for x in side.all("spec.destinations")]
     for way, ends in (("from", side.all("spec.sourceRepos")), ("to the namespace", places)):
-        yield from facts(f"Lets {rule}", f"No longer lets {rule}", name, way, ends)
+        yield from stated("Lets the Argo CD project {} deploy {} {}.", name, way, ends)
+
+
+def _kinds(sentence: str, path: str) -> Reader:
+    def read(side: Side) -> list[Fact]:
+        kinds = [f"{at(x, 'group') or ''}/{at(x, 'kind')}".lstrip("/") for x in side.all(path)]
+        return stated(sentence, side.name("metadata.name"), kinds)
+
+    return Reader("access", "the Argo CD project {}", (path,), read)
 
 
 def _project_rules(side: Side) -> Iterator[Fact]:
@@ -142,18 +141,25 @@ def _entries(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
         yield from _entries(each, (*path, key))
 
 
+def _parsed(annotation: Any) -> Any:
+    """The annotation `listen-ports` holds JSON."""
+    try:
+        return json.loads(annotation)
+    except (TypeError, ValueError):
+        return annotation
+
+
 def _balancers(side: Side) -> Iterator[Fact]:
     chart = side.name("name")
     for (*parents, key), value in _entries(known(side["values"])):
         place = ".".join(each for each in parents if each != "annotations")
         where = f"{place} of the chart {chart}"
         if key == "type" and value in ("LoadBalancer", "NodePort"):
-            rule = "{} through a Service of type {}."
-            yield from facts(f"Exposes {rule}", f"No longer exposes {rule}", where, value)
+            yield from stated("Exposes {} through a Service of type {}.", where, value)
         elif key == "enabled" and value is True and "ingress" in "".join(parents[-1:]).lower():
             yield from switch(True, "{}", where)
         elif noun := next((noun for end, noun in _BALANCER.items() if key.endswith(end)), None):
-            shown = ", ".join(map(as_words, as_list(value)))
+            shown = ", ".join(map(as_words, as_list(_parsed(value))))
             yield from facts("Sets the load balancer's {} to {} in {}.", "", noun, shown, where)
             yield from facts("", "Stops setting the load balancer's {} in {}.", noun, where)
 
@@ -171,6 +177,7 @@ def _balancer_logs(side: Side) -> Iterator[Fact]:
 
 
 def _nothing(_: Side) -> list[Fact]:
+    """For a reader that only says when its inputs are hidden."""
     return []
 
 
@@ -204,8 +211,8 @@ READERS = {
     types.APP_PROJECT: [
         Reader("access", "the Argo CD project {}", _PROJECT, _project, never),
         Reader("access", "the Argo CD project {}", ("spec.roles",), _project_rules),
-        members("access", "the kinds that {} may not deploy", "spec.namespaceResourceBlacklist"),
-        members("access", "the cluster kinds that {} may deploy", "spec.clusterResourceWhitelist"),
+        _kinds("Bars the Argo CD project {} from deploying {}.", "spec.namespaceResourceBlacklist"),
+        _kinds("Lets the Argo CD project {} deploy {}.", "spec.clusterResourceWhitelist"),
     ],
     types.APPLICATION: [setting("access", "the project of the application {}", "spec.project")],
 }

@@ -6,21 +6,13 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, get_args
 
 from energon import resource_types as types
+from energon.automation.causes import with_and
 from energon.automation.consequences import Consequences
 from energon.automation.irreplaceable import IRREPLACEABLE
-from energon.automation.review.facts import (
-    Fact,
-    Hidden,
-    Path,
-    Reader,
-    Side,
-    Topic,
-    is_hidden,
-    masked,
-    split,
-)
+from energon.automation.review.facts import Fact, Path, Reader, Side, Topic, split
 from energon.automation.review.table import READERS
 from energon.automation.steps import Step
+from energon.masking import Hidden, is_masked, masked
 from energon.resource_types import SECRET, UNKNOWN
 
 # These take their settings with them. "Turns off the key's rotation" would misname a deletion.
@@ -55,6 +47,7 @@ class _Said(NamedTuple):
     topic: Topic
     cluster: str
     is_wiring: bool
+    """Whether it is an ordinary fact about a resource that Energon creates."""
     template: str
     words: tuple[str | tuple[str, ...], ...] = ()
 
@@ -97,6 +90,7 @@ class _Comparison:
         self._before: dict[_Key, _Line] = {}
         self._after: dict[_Key, _Line] = {}
         self._may_hold: set[_Key] = set()
+        """Old facts whose inputs are now hidden, so that they must not be said to end."""
         self.notes: list[_Line] = []
 
     def add(self, reader: Reader, step: Step, cluster: str) -> None:
@@ -118,8 +112,8 @@ class _Comparison:
         self._after |= {key(fact): line(fact.begins, *fact.words) for fact in now or ()}
         if now is None or _hidden(reader, new).keys() - _hidden(reader, old).keys():
             self._may_hold |= {*map(key, was or ())}
-        stated = [] if old and new else was or now or []
-        is_said = any(reader.reads_name or _has_hidden_word(fact) for fact in stated)
+        one_sided = [] if old and new else was or now or []
+        is_said = any(reader.reads_name or _has_hidden_word(fact) for fact in one_sided)
         if reader.what and not is_said and (note := _unshowable(reader, step, old, new)):
             self.notes.append(line("{}", note))
 
@@ -151,7 +145,7 @@ def _hidden(reader: Reader, side: Side | None) -> dict[Path, str]:
     """Where the reader's inputs are secret or unknown. A path leaves out positions in lists."""
 
     def inside(value: Any, path: Path) -> Iterator[tuple[Path, str]]:
-        if is_hidden(value):
+        if is_masked(value):
             yield path, value
         elif isinstance(value, str) and SECRET in value:  # The engine masks text in place too.
             yield path, SECRET
@@ -214,13 +208,7 @@ def _with_word(said: _Said, place: int, word: tuple[str, ...]) -> _Said:
 
 
 def _sentence(said: _Said, names_cluster: bool) -> str:
-    words = (each if isinstance(each, str) else _listed(each) for each in said.words)
+    words = (each if isinstance(each, str) else with_and(each) for each in said.words)
     text = said.template.format(*words).replace(UNKNOWN, "[not known yet]")
     text = " ".join(_LOGIN_IN_URL.sub("", text).split())
     return f"{text} (Cluster {said.cluster}.)" if names_cluster and said.cluster else text
-
-
-def _listed(words: tuple[str, ...]) -> str:
-    """Every word, however many: the one that is left out could be the one that matters."""
-    *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last

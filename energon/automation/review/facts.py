@@ -1,65 +1,27 @@
-"""What a reader works with: one side of a step, and the facts that it states about that side."""
+"""A reader states facts about a resource's inputs, once before its step and once after it.
+
+`comparison.py` then writes a sentence for each fact that begins or ends.
+"""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, Literal
 
+from energon.automation.causes import with_and
 from energon.automation.steps import Step
-from energon.resource_types import (
-    PART_PREFIX,
-    SECRET,
-    SIGNATURE_KEY,
-    UNKNOWN,
-    UNKNOWN_SIGNATURE,
-    types_in,
-)
+from energon.config.framework.documents import as_list
+from energon.masking import at, is_masked, known
+from energon.resource_types import PART_PREFIX, types_in
 
 Topic = Literal["access", "network", "records"]
 Path = tuple[str, ...]
 
 
-class Hidden(Exception):
-    """A reader needs a value that is secret, or that is not known before the update."""
-
-
-def masked(value: Any) -> Any:
-    """Inputs with `SECRET` or `UNKNOWN` in place of each value that must not or cannot be read."""
-    if isinstance(value, Mapping):
-        if SIGNATURE_KEY in value:
-            return SECRET
-        return {key: masked(each) for key, each in value.items() if key != "__defaults"}
-    if isinstance(value, list):
-        return [*map(masked, value)]
-    return UNKNOWN if value == UNKNOWN_SIGNATURE else value
-
-
-def is_hidden(value: Any) -> bool:
-    return value in (SECRET, UNKNOWN)
-
-
-def known(value: Any) -> Any:
-    if is_hidden(value):
-        raise Hidden
-    return value
-
-
 def split(path: str | Path) -> Path:
     return tuple(path.split(".")) if isinstance(path, str) else path
-
-
-def at(value: Any, path: str | Path) -> Any:
-    """The value at a path. Whatever is inside a hidden value is hidden too."""
-    for key in split(path):
-        if is_hidden(value):
-            break
-        value = value.get(key) if isinstance(value, Mapping) else None
-    return value
-
-
-def as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value in (None, "") else [value]
 
 
 def as_mapping(value: Any) -> Mapping[str, Any]:
@@ -67,9 +29,23 @@ def as_mapping(value: Any) -> Mapping[str, Any]:
 
 
 def as_words(value: Any) -> str:
+    """Writes a mapping as `(from port: 22, protocol: tcp)`, without its empty fields."""
+    if isinstance(value, Mapping):
+        fields = [
+            f"{_spaced(key)}: {words}"
+            for key, each in sorted(value.items())
+            if each is not None and (words := as_words(each))
+        ]
+        return f"({', '.join(fields)})" if fields else ""
+    if isinstance(value, list):
+        return with_and([*map(as_words, value)]) if value else ""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return value if isinstance(value, str) else json.dumps(value, sort_keys=True)
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _spaced(camel_case: str) -> str:
+    return re.sub("(?<=[a-z0-9])[A-Z]", lambda found: f" {found[0].lower()}", camel_case)
 
 
 @dataclass(frozen=True)
@@ -80,14 +56,14 @@ class Side:
     inputs: Mapping[str, Any] = field(repr=False)
 
     def __getitem__(self, path: str | Path) -> Any:
-        return at(self.inputs, path)
+        return at(self.inputs, *split(path))
 
     def all(self, path: str | Path) -> list[Any]:
-        return as_list(self[path])
+        return [each for each in as_list(self[path]) if each != ""]
 
     def name(self, *paths: str) -> str:
         """The first of these inputs that can be shown, or else the name in Pulumi."""
-        shown = (self[path] for path in paths if not is_hidden(self[path]))
+        shown = (self[path] for path in paths if not is_masked(self[path]))
         return str(next(filter(None, shown), self.step.name))
 
     def is_in(self, *parts: str) -> bool:
@@ -115,6 +91,11 @@ def facts(begins: str, ends: str, *words: Any) -> list[Fact]:
     return [Fact(begins, ends, chosen) for chosen in product(*choices)]
 
 
+def stated(sentence: str, *words: Any) -> list[Fact]:
+    """Facts that end with "No longer" before the same sentence."""
+    return facts(sentence, f"No longer {sentence[0].lower()}{sentence[1:]}", *words)
+
+
 def switch(is_on: Any, what: str, *words: Any) -> list[Fact]:
     return facts(f"Turns on {what}.", f"Turns off {what}.", *words) if known(is_on) else []
 
@@ -122,7 +103,9 @@ def switch(is_on: Any, what: str, *words: Any) -> list[Fact]:
 def unshown(value: Any, what: str, *words: str) -> list[Fact]:
     """For a value that may hold a credential even if it is not marked as a secret."""
     sentence = f"Changes {what}. The values are not shown."
-    return [Fact(sentence, sentence, words, as_words(value))] if known(value) else []
+    return (
+        [Fact(sentence, sentence, words, json.dumps(value, sort_keys=True))] if known(value) else []
+    )
 
 
 def _always(_: Side) -> bool:

@@ -10,16 +10,17 @@ from energon.automation.review.facts import (
     Fact,
     Reader,
     Side,
-    as_list,
     as_words,
     facts,
-    known,
     members,
     opaque,
     setting,
+    stated,
     toggle,
     unshown,
 )
+from energon.config.framework.documents import as_list
+from energon.masking import known
 
 _FOR_THE_PLATFORM = re.compile(
     r":aws:policy/(service-role/)?(Amazon(EKS|EBSCSI|EFSCSI|EC2ContainerRegistry(Pull|Read)"
@@ -28,7 +29,7 @@ _FOR_THE_PLATFORM = re.compile(
 
 
 def _statements(text: Any, owner: str, holder: str | None = None) -> Iterator[Fact]:
-    """`holder` has the rights of a policy that names no principals. `owner` has the policy."""
+    """`owner` has the policy. `holder` gets its rights, or is None if it names its principals."""
     try:
         document = json.loads(text) if isinstance(known(text), str) else text or {}
         statements = [dict(each) for each in as_list(document.get("Statement"))]
@@ -37,14 +38,13 @@ def _statements(text: Any, owner: str, holder: str | None = None) -> Iterator[Fa
         return
     for each in statements:
         is_denial = each.get("Effect") == "Deny"
-        rule = "{} from calling {} on {}{}." if is_denial else "{} to call {} on {}{}."
-        begins, ends = ("Bars", "No longer bars") if is_denial else ("Allows", "No longer allows")
+        rule = "Bars {} from calling" if is_denial else "Allows {} to call"
         resources = _named(each, "Resource") or [owner]
         if holder is None:  # In a resource's own policy, * is that resource.
             resources = [owner if one == "*" else one for one in resources]
         who = [holder] if holder else _named(each, "Principal")
         words = who, _named(each, "Action"), resources, _condition(each.get("Condition"))
-        yield from facts(f"{begins} {rule}", f"{ends} {rule}", *words)
+        yield from stated(rule + " {} on {}{}.", *words)
 
 
 def _named(statement: Mapping[str, Any], element: str) -> list[str]:
@@ -99,14 +99,13 @@ def _boundary(side: Side) -> list[Fact]:
 
 
 def _grant(side: Side) -> list[Fact]:
-    rule = "{} the operations {} on the key {}."
     words = side["granteePrincipal"], side.all("operations"), side["keyId"]
-    return facts(f"Grants {rule}", f"No longer grants {rule}", *words)
+    return stated("Grants {} the operations {} on the key {}.", *words)
 
 
 def _oidc_provider(side: Side) -> list[Fact]:
-    rule = "IAM accept tokens from {} for the audience {}."
-    return facts(f"Lets {rule}", f"No longer lets {rule}", side["url"], side.all("clientIdLists"))
+    rule = "Lets IAM accept tokens from {} for the audience {}."
+    return stated(rule, side["url"], side.all("clientIdLists"))
 
 
 def _is_the_platforms(side: Side) -> bool:

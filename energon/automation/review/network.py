@@ -5,27 +5,26 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from energon import resource_types as types
+from energon.automation.attachments import RULE_PEERS
 from energon.automation.review.facts import (
     Fact,
     Reader,
     Side,
-    as_list,
     as_words,
-    at,
     facts,
-    is_hidden,
-    known,
     members,
     membership,
     never,
     opaque,
+    stated,
     switch,
     toggle,
 )
+from energon.config.framework.documents import as_list
+from energon.masking import at, is_masked, known
 
 _EVERYWHERE = ("0.0.0.0/0", "::/0")
-_PEERS = ("cidrIpv4", "cidrIpv6", "prefixListId", "referencedSecurityGroupId")
-_RULE = ("securityGroupId", "ipProtocol", "fromPort", "toPort", *_PEERS)
+_RULE = ("securityGroupId", "ipProtocol", "fromPort", "toPort", *RULE_PEERS)
 _RULE_NAME = re.compile(r"/([^/]+)/\w+(?:--?\d+)*-(?:from|to)-(.+)")
 _ENDPOINT = ("vpcConfig.endpointPublicAccess", "vpcConfig.publicAccessCidrs")
 _BLOCKS = ("blockPublicAcls", "blockPublicPolicy", "ignorePublicAcls", "restrictPublicBuckets")
@@ -63,19 +62,19 @@ def _rule(is_inbound: bool) -> Reader:
 
     def read(side: Side) -> list[Fact]:
         protocol = as_words(side["ipProtocol"])
-        ports = "-".join({as_words(n): 0 for n in side.all("fromPort") + side.all("toPort")})
+        ports = "-".join(dict.fromkeys(map(as_words, side.all("fromPort") + side.all("toPort"))))
         traffic = "all traffic" if protocol == "-1" else f"{protocol} {ports}".strip()
         group = as_words(side["securityGroupId"])
-        peers = [_range(as_words(side[key])) for key in _PEERS if side[key]]
+        peers = [_range(as_words(side[key])) for key in RULE_PEERS if side[key]]
         # A rule's name has the labels of its groups, which say more than their IDs.
         if side.step.is_energons and (labels := _RULE_NAME.search(side.step.name)):
             group, label = labels.groups()
             if peer := side["referencedSecurityGroupId"]:
-                is_named = is_hidden(peer) or peer in label
+                is_named = is_masked(peer) or peer in label
                 peers = [f"the security group {label}" + ("" if is_named else f" ({peer})")]
         way = "into" if is_inbound else "out of"
-        rule = f"{{}} {way} the security group {{}} {word} {{}}."
-        return facts(f"Allows {rule}", f"No longer allows {rule}", [traffic], group, peers)
+        rule = f"Allows {{}} {way} the security group {{}} {word} {{}}."
+        return stated(rule, [traffic], group, peers)
 
     def is_routine(side: Side) -> bool:
         return not is_inbound or bool(side["referencedSecurityGroupId"])
@@ -84,8 +83,8 @@ def _rule(is_inbound: bool) -> Reader:
 
 
 def _ssh(side: Side) -> list[Fact]:
-    rule = "the key pair {} log in to the nodes of {} over SSH."
-    return facts(f"Lets {rule}", f"No longer lets {rule}", side.all("keyName"), side.step.name)
+    rule = "Lets the key pair {} log in to the nodes of {} over SSH."
+    return stated(rule, side.all("keyName"), side.step.name)
 
 
 def _attached(path: str, key: str) -> Reader:
@@ -124,11 +123,6 @@ def _groups(path: str) -> Reader:
     return members("network", "the security groups of {}", path)
 
 
-_INLINE_RULES = [
-    members("network", "the inbound rules of the security group {}", "ingress"),
-    members("network", "the outbound rules of the security group {}", "egress"),
-]
-
 READERS = {
     types.CLUSTER: [
         Reader("network", "the cluster's public endpoint", _ENDPOINT, _public_endpoint, never),
@@ -142,8 +136,10 @@ READERS = {
     ],
     "aws:vpc/securityGroupIngressRule:SecurityGroupIngressRule": [_rule(is_inbound=True)],
     "aws:vpc/securityGroupEgressRule:SecurityGroupEgressRule": [_rule(is_inbound=False)],
-    types.SECURITY_GROUP: _INLINE_RULES,
-    "aws:ec2/defaultSecurityGroup:DefaultSecurityGroup": _INLINE_RULES,
+    types.SECURITY_GROUP: [
+        members("network", "the inbound rules of the security group {}", "ingress"),
+        members("network", "the outbound rules of the security group {}", "egress"),
+    ],
     types.LAUNCH_TEMPLATE: [
         Reader("network", "the SSH key of {}", ("keyName",), _ssh, never),
         _groups("vpcSecurityGroupIds"),

@@ -1,7 +1,8 @@
 """Readers of what is logged or kept."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 from energon import resource_types as types
 from energon.automation.review.facts import (
@@ -11,13 +12,33 @@ from energon.automation.review.facts import (
     as_mapping,
     as_words,
     facts,
-    known,
     members,
     never,
     setting,
+    stated,
     switch,
     toggle,
 )
+from energon.config.framework.documents import as_list
+from energon.masking import at, known
+
+_LIFECYCLE_ACTIONS = {
+    "abortIncompleteMultipartUpload": "abort unfinished uploads",
+    "expiration": "delete objects",
+    "transitions": "move objects",
+    "noncurrentVersionExpiration": "delete old versions",
+    "noncurrentVersionTransitions": "move old versions",
+}
+_LIFECYCLE_DAYS = ("days", "noncurrentDays", "daysAfterInitiation")
+_FILE_MOVES = {
+    "transitionToIa": "unused files to Infrequent Access",
+    "transitionToArchive": "unused files to Archive",
+    "transitionToPrimaryStorageClass": "files back to Standard",
+}
+
+
+def _days(days: object) -> str:
+    return f"{as_words(days)} day{'s' * (days != 1)}"
 
 
 def _log_types(side: Side) -> list[Fact]:
@@ -26,7 +47,7 @@ def _log_types(side: Side) -> list[Fact]:
 
 def _retention(side: Side) -> list[Fact]:
     days = known(side["retentionInDays"])
-    span = f"{as_words(days)} day{'s' * (days != 1)}" if days else "ever"
+    span = _days(days) if days else "ever"
     return facts("Keeps the logs of the log group {} for {}.", "", [side.name("name")], span)
 
 
@@ -45,16 +66,48 @@ def _bucket_logs(side: Side) -> list[Fact]:
     return switch(True, what, side.name("bucket"), side["targetBucket"])
 
 
-def _lifecycle(side: Side) -> Iterator[Fact]:
-    sentences = (
-        "Gives the bucket {} the lifecycle rule {}.",
-        "Ends, for the bucket {}, the rule {}.",
-    )
+def _bucket_lifecycle(side: Side) -> Iterator[Fact]:
     for rule in map(as_mapping, side.all("rules")):
-        if known(rule.get("status")) == "Enabled":
-            terms = {k: v for k, v in rule.items() if v and k not in ("id", "status")}
-            parts = [f"{key} {as_words(value)}" for key, value in sorted(terms.items())]
-            yield from facts(*sentences, side.name("bucket"), parts)
+        if known(rule.get("status")) != "Enabled":
+            continue
+        actions = [
+            _lifecycle_action(verb, as_mapping(terms))
+            for key, verb in _LIFECYCLE_ACTIONS.items()
+            for terms in as_list(rule.get(key))
+        ]
+        scope = as_words({"prefix": rule.get("prefix"), **as_mapping(rule.get("filter"))})
+        only = f", only for {scope}" if scope else ""
+        yield from stated("Makes the bucket {} {}{}.", side.name("bucket"), actions, only)
+
+
+def _lifecycle_action(verb: str, terms: Mapping[str, Any]) -> str:
+    """Such as "move objects to STANDARD_IA after 60 days", and then any other terms."""
+    rest = dict(terms)
+    place = [f"to {rest.pop('storageClass')}"] if "storageClass" in rest else []
+    delay = [f"after {_days(rest.pop(key))}" for key in _LIFECYCLE_DAYS if key in rest]
+    return " ".join([verb, *place, *delay, as_words(rest)]).strip()
+
+
+def _bucket_encryption(side: Side) -> Iterator[Fact]:
+    bucket = side.name("bucket")
+    for rule in map(as_mapping, side.all("rules")):
+        default = as_mapping(rule.get("applyServerSideEncryptionByDefault"))
+        if algorithm := known(default.get("sseAlgorithm")):
+            key = f"the key {default.get('kmsMasterKeyId') or 'aws/s3'} ({algorithm})"
+            how = "S3's own keys" if algorithm == "AES256" else key
+            yield from stated("Makes the bucket {} encrypt new objects with {}.", bucket, how)
+        blocked = [each for each in as_list(rule.get("blockedEncryptionTypes")) if each != "NONE"]
+        yield from stated("Makes the bucket {} refuse uploads that use {}.", bucket, blocked)
+
+
+def _file_lifecycle(side: Side) -> list[Fact]:
+    moves = [
+        f"{what} {when.lower().replace('_', ' ')}"
+        for policy in side.all("lifecyclePolicies")
+        for key, what in _FILE_MOVES.items()
+        if (when := known(at(policy, key)))
+    ]
+    return stated("Makes the file system {} move {}.", side.step.name, moves)
 
 
 def _flow_log(side: Side) -> list[Fact]:
@@ -87,7 +140,7 @@ READERS = {
     ],
     types.FILE_SYSTEM: [
         toggle("records", "the encryption of the file system {}", "encrypted"),
-        members("records", "the lifecycle of the file system {}", "lifecyclePolicies"),
+        Reader("records", "the lifecycle of {}", ("lifecyclePolicies",), _file_lifecycle),
         setting(
             "records",
             "the overwrite protection of the file system {}",
@@ -103,10 +156,10 @@ READERS = {
         Reader("records", "the access logs of {}", ("targetBucket",), _bucket_logs)
     ],
     "aws:s3/bucketLifecycleConfiguration:BucketLifecycleConfiguration": [
-        Reader("records", "the lifecycle of {}", ("rules",), _lifecycle)
+        Reader("records", "the lifecycle of {}", ("rules",), _bucket_lifecycle)
     ],
     "aws:s3/bucketServerSideEncryptionConfiguration:BucketServerSideEncryptionConfiguration": [
-        setting("records", "the encryption of the bucket {}", "rules")
+        Reader("records", "the encryption of the bucket {}", ("rules",), _bucket_encryption)
     ],
     "aws:sqs/queue:Queue": [
         setting("records", "the seconds that the queue {} keeps events", "messageRetentionSeconds"),

@@ -9,7 +9,7 @@ from graphlib import TopologicalSorter
 
 from energon.config.platform.controllers import CONTROLLERS
 from energon.offline.graph import Plan, Resource, is_slow
-from energon.resource_types import ADDON, PART_PREFIX
+from energon.resource_types import ADDON, PART_PREFIX, group_in
 
 LINE_LENGTH = 26
 _MOST_LINES = 3
@@ -154,9 +154,10 @@ def _contents(plan: Plan, resources: list[Resource]) -> list[str]:
         part = _part(plan, resource)
         if part and resource.kind in ("Addon", "NodePool"):
             names.add(resource.name.rpartition("/")[2])
-        elif part and part.kind.endswith(("NodeGroup", "FargateProfile")):
-            own = part.name.removeprefix(f"{plan.by_urn[part.parent].name}-")
-            names.add(re.sub(r"^(fargate|(\w+-)??nodes)-", "", own))
+        elif part and part.kind.endswith("NodeGroup"):
+            names.add(group_in(part.name, plan.by_urn[part.parent].name))
+        elif part and part.kind == "FargateProfile":
+            names.add(part.name.removeprefix(f"{plan.by_urn[part.parent].name}-fargate-"))
     return sorted(names, key=lambda name: (len(name), name))
 
 
