@@ -55,7 +55,8 @@ def test_a_controller_waits_only_for_what_it_needs():
         before = plan.before(plan.one("Release", chart))
         needed = {name for name, addon in addons.items() if addon in before}
         assert needed == {*BEFORE_COMPUTE, "coredns", *more}
-    assert not {*plan.all("NodePool"), plan.one("Release", "/karpenter")} & before
+    karpenter = {*plan.all("NodePool"), plan.one("Release", "/karpenter")}
+    assert not karpenter & plan.before(plan.one("Release", "argo-cd"))
 
 
 def test_a_controller_waits_for_whatever_energon_cannot_judge():

@@ -1,3 +1,5 @@
+"""The main path through the parts: control plane, rules, nodes, Karpenter and Argo CD."""
+
 import csv
 import json
 from dataclasses import replace

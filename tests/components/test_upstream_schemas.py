@@ -1,6 +1,6 @@
 """A chart ignores a value that it does not know, so each of ours must be one that it reads.
 
-These charts have no table. tests/config/test_chart_values.py covers those that have one.
+This version has no table. tests/config/test_chart_values.py covers those that have one.
 """
 
 import pytest
@@ -42,17 +42,12 @@ def test_the_check_finds_a_misspelt_value():
     assert list(unread({"a": {"c": 1}, "free": {"x": 1}}, {"a": {"b": 1}, "free": {}})) == ["a.c"]
 
 
-@pytest.mark.parametrize(
-    ("chart", "version_key", "version"),
-    [
-        ("argo-cd", "argocd_chart_version", "7.3.6"),
-    ],
-)
-def test_every_value_that_we_set_is_one_that_the_chart_reads(chart, version_key, version):
-    defaults = defaults_of(f"{chart}-{version}")
-    if chart == "argo-cd":
-        defaults = merged({"redis-ha": defaults_of("redis-ha-4.38.0")}, defaults)
+def test_an_older_argo_cd_chart_reads_every_value_that_we_set():
+    version = "7.3.6"
+    defaults = merged(
+        {"redis-ha": defaults_of("redis-ha-4.38.0")}, defaults_of(f"argo-cd-{version}")
+    )
     for keys in VARIANTS:
-        plan = planned(**keys, **({version_key: version} if version_key else {}))
-        assert plan.one("Release", f"/{chart}").inputs["version"] == version
-        assert set(unread(chart_values(plan, f"/{chart}"), defaults)) <= PASSED_ON
+        plan = planned(**keys, argocd_chart_version=version)
+        assert plan.one("Release", "/argo-cd").inputs["version"] == version
+        assert set(unread(chart_values(plan, "/argo-cd"), defaults)) <= PASSED_ON

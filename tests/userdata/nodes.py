@@ -2,7 +2,9 @@
 
 import base64
 import re
+import shutil
 import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -11,7 +13,7 @@ import yaml
 from energon.config.compute.scheduling import Taint
 from energon.userdata import ANY_CLUSTER, Boot, ClusterEndpoint, Part, render
 from energon.userdata.checks import Node, setting_problems
-from tests.helpers import mime_parts
+from tests.helpers import mime_parts, schemas
 
 NODE_CONFIG = "application/node.eks.aws"
 SHELL = "text/x-shellscript"
@@ -38,6 +40,16 @@ def config_part(**spec):
 
 def node_configs(text):
     return [yaml.safe_load(body) for kind, body in mime_parts(text) if kind == NODE_CONFIG]
+
+
+def nodeadm_schema():
+    crd = yaml.safe_load((schemas() / "crds/node.eks.aws_nodeconfigs.yaml").read_text())
+    return crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+
+
+def shellcheck(script):
+    program = shutil.which("shellcheck", path=Path(sys.executable).parent) or "shellcheck"
+    subprocess.run([program, "-"], input=script, text=True, check=True)
 
 
 def kubernetes_settings(text):

@@ -4,21 +4,26 @@ import base64
 import os
 import shutil
 import subprocess
-import sys
 import tomllib
 from configparser import ConfigParser
-from pathlib import Path
 
 import jsonschema
 import pytest
-import yaml
 
 from energon.config.egress.way_out import Egress
 from energon.userdata import Boot, Part, UserDataError, needs_own_bootstrap, render
 from energon.userdata.egress import linux_script
 from tests.egress import CA, URL, authority
-from tests.helpers import mime_parts, schemas
-from tests.userdata.nodes import CLUSTER, config_part, node_configs, powershell, template
+from tests.helpers import mime_parts
+from tests.userdata.nodes import (
+    CLUSTER,
+    config_part,
+    node_configs,
+    nodeadm_schema,
+    powershell,
+    shellcheck,
+    template,
+)
 
 BUNDLE = CA + authority("second").pem
 EGRESS = Egress(URL, certificates=BUNDLE).bypassing([".corp.example", "10.42.0.0/16", "fd00::23"])
@@ -107,17 +112,14 @@ def test_a_hybrid_node_gets_the_files_that_its_nodeadm_demands(tmp_path):
 
 
 def test_shellcheck_finds_no_fault():
-    shellcheck = shutil.which("shellcheck", path=Path(sys.executable).parent) or "shellcheck"
-    command = [shellcheck, "-"]
-    subprocess.run(command, input=linux_script(EGRESS, is_hybrid=True), text=True, check=True)
+    shellcheck(linux_script(EGRESS, is_hybrid=True))
 
 
 def test_nodeadm_gets_the_proxy_from_its_own_config_which_it_reads_before_any_script():
     (document,) = node_configs(render(Boot("AL2023", False, egress=EGRESS), CLUSTER))
     variables = {"NO_PROXY": DIRECT, "HTTP_PROXY": URL, "HTTPS_PROXY": URL}
     assert document["spec"] == {"instance": {"environment": {"default": variables}}}
-    crd = yaml.safe_load((schemas() / "crds/node.eks.aws_nodeconfigs.yaml").read_text())
-    schema = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+    schema = nodeadm_schema()
     assert "environment" in schema["properties"]["spec"]["properties"]["instance"]["properties"]
     jsonschema.validate(document, schema)
 

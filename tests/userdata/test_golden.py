@@ -1,9 +1,7 @@
 """Every OS, kind of group and form. `UPDATE_GOLDEN=1` rewrites the files."""
 
 import os
-import shutil
 import subprocess
-import sys
 import tomllib
 from dataclasses import replace
 from itertools import product
@@ -14,7 +12,7 @@ import pytest
 import yaml
 
 from energon.userdata import Boot, Part, needs_own_bootstrap, render
-from tests.helpers import mime_parts, schemas
+from tests.helpers import mime_parts
 from tests.userdata.nodes import (
     CLUSTER,
     NODE_CONFIG,
@@ -22,7 +20,9 @@ from tests.userdata.nodes import (
     SHELL,
     config_part,
     node_configs,
+    nodeadm_schema,
     powershell,
+    shellcheck,
     template,
 )
 
@@ -92,11 +92,10 @@ def with_text(*families):
 
 @with_text("AL2", "AL2023")
 def test_linux_gets_mime_whose_scripts_pass_bash_and_shellcheck(case):
-    shellcheck = shutil.which("shellcheck", path=Path(sys.executable).parent) or "shellcheck"
     for kind, body in mime_parts(rendered(*case)):
         if kind == SHELL:
             subprocess.run(["bash", "-n"], input=body, text=True, check=True)
-            subprocess.run([shellcheck, "-"], input=body, text=True, check=True)
+            shellcheck(body)
         else:
             assert kind in (NODE_CONFIG, "text/cloud-config")
             assert isinstance(yaml.safe_load(body), dict)
@@ -116,8 +115,7 @@ def strict(schema):
 
 @with_text("AL2023")
 def test_node_configs_fit_the_crd_of_nodeadm(case):
-    crd = yaml.safe_load((schemas() / "crds/node.eks.aws_nodeconfigs.yaml").read_text())
-    schema = strict(crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"])
+    schema = strict(nodeadm_schema())
     documents = node_configs(rendered(*case))
     assert documents
     for document in documents:

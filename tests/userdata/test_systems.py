@@ -1,6 +1,7 @@
 import pytest
 
 from energon.userdata import Boot, Part, UserDataError, needs_own_bootstrap, render
+from energon.userdata.boot import ARGS, POST, PRE, PRE_PARTS, TEMPLATE
 from tests.userdata.nodes import (
     CLUSTER,
     NODE_CONFIG,
@@ -11,19 +12,17 @@ from tests.userdata.nodes import (
     template,
 )
 
-PRE, POST, ARGS = "pre_bootstrap_user_data", "post_bootstrap_user_data", "bootstrap_extra_args"
-PARTS, TEMPLATE = "cloudinit_pre_nodeadm", "user_data_template_path"
 SCRIPT = Part(SHELL, "date", "run.sh")
 
 REFUSED = [
     ("Bottlerocket", PRE, "date", ARGS),
     ("Bottlerocket", POST, "date", ARGS),
-    ("Bottlerocket", PARTS, [SCRIPT], ARGS),
+    ("Bottlerocket", PRE_PARTS, [SCRIPT], ARGS),
     ("Bottlerocket", ARGS, "[settings.kernel\nlockdown = integrity", "line 1"),
     ("Bottlerocket", ARGS, "[settings]\nmotd = [", "line 2"),
     ("Bottlerocket", ARGS, "[kernel]\na = 1", "[settings.kernel]"),
     ("Bottlerocket", ARGS, "node-labels = 'a=b'", "[settings.kubernetes.node-labels]"),
-    ("AL2", PARTS, [SCRIPT], PRE),
+    ("AL2", PRE_PARTS, [SCRIPT], PRE),
     ("AL2", PRE, "date\nexit 0\n", "never join"),
     ("AL2", ARGS, "--max-pods=20", "--kubelet-extra-args"),
     ("AL2", ARGS, "--kubelet-extra-args", "needs a value"),
@@ -31,16 +30,16 @@ REFUSED = [
     ("AL2", ARGS, '--kubelet-extra-args "--node-labels=zone=$ZONE"', TEMPLATE),
     ("AL2", ARGS, "--enable-docker-bridge true", "--containerd-config-file"),
     ("AL2023", ARGS, "--use-max-pods false", "--use-max-pods"),
-    ("AL2023", ARGS, "--local-disks raid0", PARTS),
+    ("AL2023", ARGS, "--local-disks raid0", PRE_PARTS),
     ("AL2023", ARGS, "--max-pods=many", "whole number"),
     ("AL2023", ARGS, "max-pods=20", "not a kubelet flag"),
     ("AL2023", ARGS, "--node-labels='a=b, c=d'", "space"),
-    ("AL2023", PARTS, [Part(NODE_CONFIG, "spec:\n  a: [\nb")], "line 3"),
-    ("AL2023", PARTS, [Part(NODE_CONFIG, "spec: {}")], "apiVersion"),
-    ("AL2023", PARTS, [config_part(kubelet={"flags": "--v=2"})], "spec.kubelet.flags"),
-    ("AL2023", PARTS, [Part("text/plain", "date")], "content_type"),
-    ("AL2023", PARTS, [Part(SHELL, "date", "a\nb")], "one line"),
-    ("AL2023", PARTS, [SCRIPT, SCRIPT], "run.sh"),
+    ("AL2023", PRE_PARTS, [Part(NODE_CONFIG, "spec:\n  a: [\nb")], "line 3"),
+    ("AL2023", PRE_PARTS, [Part(NODE_CONFIG, "spec: {}")], "apiVersion"),
+    ("AL2023", PRE_PARTS, [config_part(kubelet={"flags": "--v=2"})], "spec.kubelet.flags"),
+    ("AL2023", PRE_PARTS, [Part("text/plain", "date")], "content_type"),
+    ("AL2023", PRE_PARTS, [Part(SHELL, "date", "a\nb")], "one line"),
+    ("AL2023", PRE_PARTS, [SCRIPT, SCRIPT], "run.sh"),
     ("Windows", "cloudinit_post_nodeadm", [SCRIPT], POST),
     ("Windows", PRE, "dir\n</PowerShell>\ndir", "</PowerShell>"),
     ("Windows", PRE, "dir\nExit 0", "never join"),

@@ -4,13 +4,18 @@ from pathlib import Path
 
 import pytest
 import tomli_w
-import yaml
 
 from energon.config.framework.schemas import table
 from energon.userdata import Part
 from energon.userdata.boot import ARGS, PRE_PARTS
-from tests.helpers import schemas
-from tests.userdata.nodes import CLUSTER, NODE_CONFIG, config_part, findings, template
+from tests.userdata.nodes import (
+    CLUSTER,
+    NODE_CONFIG,
+    config_part,
+    findings,
+    nodeadm_schema,
+    template,
+)
 
 FAMILIES = {"al2": "AL2", "al2023": "AL2023", "bottlerocket": "Bottlerocket", "windows": "Windows"}
 VALUES = {
@@ -78,8 +83,7 @@ def test_every_key_of_nodeadms_crd():
             return [from_crd(schema["items"])]
         return schema.get("enum", [{} if schema["type"] == "object" else VALUES[schema["type"]]])[0]
 
-    crd = yaml.safe_load((schemas() / "crds/node.eks.aws_nodeconfigs.yaml").read_text())
-    spec = from_crd(crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"])["spec"]
+    spec = from_crd(nodeadm_schema())["spec"]
     spec["cluster"] |= OWN | {"enableOutpost": False}
     spec["kubelet"]["flags"], spec["containerd"]["config"] = ["--v=2"], "version = 2"
     assert findings("AL2023", {"live": CLUSTER}, **{PRE_PARTS: [config_part(**spec)]}) == []
