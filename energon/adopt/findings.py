@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import yaml
-
 from energon.config.adoption.settings import EXTRA_TYPES, PART, PREFIX
 from energon.config.framework.documents import present
+from energon.config.framework.yaml_writing import dump_yaml
 from energon.resource_types import kind_of
 
 
@@ -87,21 +86,7 @@ def as_document(value: dict[str, Any]) -> dict[str, Any] | str:
             return all(map(is_plain, item.values() if isinstance(item, dict) else item))
         return not isinstance(item, float)
 
-    return value if is_plain(value) and present(value) == value else as_yaml(value)
-
-
-def as_yaml(value: dict[str, Any]) -> str:
-    """PyYAML alone leaves text such as 12e3 or 089 unquoted, and Pulumi reads that as a number."""
-
-    def styled(dumper: yaml.SafeDumper, text: str) -> yaml.Node:
-        style = "|" if "\n" in text else '"' if re.match(r"[-+.]*\d", text) else None
-        return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
-
-    class Dumper(yaml.SafeDumper):
-        pass
-
-    Dumper.add_representer(str, styled)
-    return yaml.dump(value, Dumper=Dumper)
+    return value if is_plain(value) and present(value) == value else dump_yaml(value)
 
 
 def free_key(wanted: str, taken: Any, limit: int = 40) -> str:

@@ -13,9 +13,9 @@ from pulumi import automation as auto
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
-from yaml import safe_dump
 
 from energon.automation.stacks import explain
+from energon.config.framework.yaml_writing import style_of
 
 PREFIX = "energon:"
 ROLE = f"{PREFIX}kubeconfig_role_arn"
@@ -53,17 +53,14 @@ def energon_keys(file: Path) -> dict[str, Any]:
 
 
 def _styled(value: Any) -> Any:
-    """Quotes any text that some YAML reader would take for a number, a date or a boolean."""
+    """Gives each text the style that `dump_yaml` would, for the library that keeps comments."""
     if isinstance(value, Mapping):
         return {_styled(key): _styled(item) for key, item in value.items()}
     if isinstance(value, list):
         return [*map(_styled, value)]
-    if not isinstance(value, str):
+    if not (isinstance(value, str) and (style := style_of(value))):
         return value
-    if "\n" in value and value.replace("\n", "").isprintable():
-        return LiteralScalarString(value)
-    is_plain = safe_dump(value)[0] not in "'\"" and not value[:1].isdigit()
-    return value if is_plain else DoubleQuotedScalarString(value)
+    return LiteralScalarString(value) if style == "|" else DoubleQuotedScalarString(value)
 
 
 def write_keys(file: Path, keys: Mapping[str, Any], settings: Mapping[str, Any] = {}) -> None:

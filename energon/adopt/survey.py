@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from energon.automation.errors import StackRefused
+from energon.config.foundation.tags import STACK_TAG
 from energon.config.framework.problems import listed
 from energon.direct.aws import SDK_ERRORS, Clients, tolerating
 from energon.direct.kubernetes import (
@@ -73,12 +74,22 @@ class Survey(LiveCluster):
                 "look elsewhere, set aws:region or aws:profile in the stack file."
             )
         super().__init__(aws, aws.client("eks").describe_cluster(name=name)["cluster"])
+        self._check()
         self.region = region
         _, self.partition, _, _, self.account_id, _ = self.view["arn"].split(":")
         self.network: Json = self.view["resourcesVpcConfig"]
         self.role_arn = role_arn
         self.unread_regions: list[str] = []
         self._left_alone: list[tuple[str, str]] = []
+
+    def _check(self) -> None:
+        name, view = self.name, self.view
+        if owner := view.get("tags", {}).get(STACK_TAG):
+            raise StackRefused(f"{name} already belongs to Energon's stack {owner}.")
+        if view["status"] != "ACTIVE":
+            raise StackRefused(f"{name} is {view['status']}. Adopt it once it is ACTIVE.")
+        if view.get("outpostConfig") or view.get("connectorConfig"):
+            raise StackRefused(f"{name} runs outside an AWS region, which Energon cannot express.")
 
     @cached_property
     def kubeconfig(self) -> str:

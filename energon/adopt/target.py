@@ -124,7 +124,6 @@ class Target:
 
     def write(self, keys: Mapping[str, Any], secret: Collection[str], entries: Entries) -> None:
         """The state comes last. Without it, `adopted` makes an update refuse to run."""
-        region = self.region
         if self.stack is None:
             workspace = auto.LocalWorkspace(work_dir=str(self.project.folder))
             try:
@@ -133,10 +132,10 @@ class Target:
                 raise explain(self.name, str(error)) from None
             self.stack = open_stack(self.name, self.project.folder)
         plain = {key: value for key, value in keys.items() if key not in secret}
-        stack_file.write_keys(self.file, plain, {"aws:region": region})
+        stack_file.write_keys(self.file, plain, {"aws:region": self.region})
         sealed = {key: stack_file.sealed(self.stack, self.file, key, keys[key]) for key in secret}
-        # Pulumi sorts the file and quotes its values whenever it sets a secret.
-        stack_file.write_keys(self.file, {**keys, **sealed})
+        if sealed:  # Pulumi sorts the file and quotes its values whenever it sets a secret.
+            stack_file.write_keys(self.file, {**keys, **sealed})
 
         def with_the_cluster(now: Entries) -> Entries:
             others = _without_the_cluster(now)

@@ -10,11 +10,12 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, ValidationError
 
 from energon.automation.errors import StackRefused
+from energon.terraform.console import literal
+from energon.terraform.syntax import NAME
 
-_NAME = r"[^\W\d][\w-]*"
 _KEY = r'\[(?:\d+|"(?:[^"\\\x00-\x1f]|\\.)*")\]'
-_CALL = rf"module\.{_NAME}(?:{_KEY})?"
-_Name = Annotated[str, Field(pattern=f"^{_NAME}$")]
+_CALL = rf"module\.{NAME}(?:{_KEY})?"
+_Name = Annotated[str, Field(pattern=f"^{NAME}$")]
 # A field that tells each kind of file which is mistaken for a state.
 _LOOKALIKES = {
     "encrypted_data": "is encrypted",
@@ -107,13 +108,5 @@ def _instances(state: _State) -> Iterator[Instance]:
     for each in (resource for resource in state.resources if resource.mode == "managed"):
         modules = tuple(re.findall(_CALL, each.module))
         for one in each.instances:
-            key = "" if one.index_key is None else f"[{_literal(one.index_key)}]"
+            key = "" if one.index_key is None else f"[{literal(one.index_key)}]"
             yield Instance(modules, each.type, each.name, key, each.provider, one.attributes)
-
-
-def _literal(key: int | str) -> str:
-    """In Terraform's language, where `${` and `%{` would start a template."""
-    if isinstance(key, int):
-        return str(key)
-    plain = re.sub(r"([$%])\{", r"\1\1{", re.sub(r'["\\]', r"\\\g<0>", key))
-    return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in plain) + '"'

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from energon.adopt.findings import Note
-from energon.config.adoption.aspects import aspect_of
+from energon.config.adoption.blocked_keys import removal_of
 from energon.config.adoption.settings import Kept
 
 _ANY = object()
@@ -60,8 +60,7 @@ def steps_to_defaults(keys: Mapping[str, Any]) -> Iterator[Note]:
     adopted = keys["adopted"]
     yield from _removals(keys, _BEFORE_THE_KEPT)
     for name, entry in adopted["kept"].items():
-        known = filter(None, (aspect_of(*each) for each in Kept.model_validate(entry).subjects))
-        yield Note(f"Remove adopted.kept.{name}", next(known)[0].removal)
+        yield Note(f"Remove adopted.kept.{name}", removal_of(Kept.model_validate(entry)))
     for ref in (each for each in adopted.get("extras", {}) if each.startswith("NodePool/")):
         yield Note(
             f"Replace adopted.extras.{ref} with an entry of karpenter_node_pools",

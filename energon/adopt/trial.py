@@ -9,7 +9,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import yaml
 from pulumi import automation as auto
 
 from energon import resource_types as types
@@ -22,6 +21,7 @@ from energon.automation.sole_writer import Entries
 from energon.automation.stacks import explain, explained, run_pulumi
 from energon.automation.steps import Step, steps_of
 from energon.config.framework.yaml_text import load_yaml
+from energon.config.framework.yaml_writing import dump_yaml
 from energon.lookups.framework.state import StateMarker
 from energon.offline.stack_file import Project
 
@@ -152,6 +152,17 @@ def energons_steps(events: Sequence[auto.EngineEvent]) -> list[Step]:
     return [each for each in steps if each.action != "same"]
 
 
+def copy_project(source: Path, folder: Path) -> None:
+    """Links to the project's files, but leaves out its backend and its stacks' files."""
+    for each in source.iterdir():
+        if each.stem == "Pulumi":
+            content = load_yaml(each.read_bytes())
+            own = {k: v for k, v in content.items() if k not in ("backend", "stackConfigDir")}
+            (folder / "Pulumi.yaml").write_text(dump_yaml(own))
+        elif not each.name.startswith("Pulumi."):
+            (folder / each.name).symlink_to(each)
+
+
 @contextmanager
 def open_trial(
     project: Project, name: str, settings: Mapping[str, auto.ConfigValue], earlier: Entries
@@ -160,13 +171,7 @@ def open_trial(
     with tempfile.TemporaryDirectory(prefix="energon-") as temporary:
         root, name = Path(temporary), name.rpartition("/")[2]
         (folder := root / "project").mkdir()
-        for each in project.folder.iterdir():
-            if each.stem == "Pulumi":
-                content = load_yaml(each.read_bytes())
-                own = {k: v for k, v in content.items() if k not in ("backend", "stackConfigDir")}
-                (folder / "Pulumi.yaml").write_text(yaml.safe_dump(own))
-            elif not each.name.startswith("Pulumi."):
-                (folder / each.name).symlink_to(each)
+        copy_project(project.folder, folder)
         variables = {
             "PULUMI_BACKEND_URL": root.as_uri(),
             "PULUMI_CONFIG_PASSPHRASE": secrets.token_hex(16),

@@ -4,6 +4,7 @@ This is the only place that knows an adopted resource's live identity. The parts
 as Energon would create it, and a transformation adjusts each resource on its way to the engine.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
@@ -14,11 +15,12 @@ import pulumi
 from energon import resource_types as types
 from energon.components.foundation.kubernetes import FORCED, Kubernetes
 from energon.components.part import ClusterContext, Part
+from energon.config.adoption.aspects import PRIMARY_RULES
 from energon.config.adoption.blocked_keys import as_snake
 from energon.config.adoption.settings import EXTRAS, PART, PREFIX, Adopted, reference
 from energon.config.cluster import ClusterConfig
 from energon.config.framework.documents import present
-from energon.config.framework.problems import Problem, advise
+from energon.config.framework.problems import Problem, settle, warn
 from energon.lookups.framework.engine import wait_for
 
 # The provider takes either a name or a prefix for it, but not both.
@@ -81,15 +83,19 @@ class AdoptedResources(Part):
         return made
 
     def finish(self) -> list[Problem]:
-        """Call this once every resource is declared. Returns the entries that matched none."""
+        """Call this once every resource is declared: only then is it known which entries match
+        none. Returns a warning for each of those, or under `strict` raises `ConfigError`."""
         for resource in self._omitted:
             vars(resource)["id"] = pulumi.Output.from_input(None)
         adopted = self._adopted
         keys = {f"adopted.identities.{ref}": ref for ref in adopted.identities}
         for name, entry in adopted.kept.items():
-            keys |= {f"adopted.kept.{name}.{ref}": ref for ref in (*entry.live, *entry.inputs)}
+            without = (ref for ref in entry.without if not re.fullmatch(PRIMARY_RULES, ref))
+            refs = (*entry.live, *entry.inputs, *without)
+            keys |= {f"adopted.kept.{name}.{ref}": ref for ref in refs}
         message = "names no resource of this cluster, so it has no effect. Remove it."
-        return [advise(key, message) for key, ref in keys.items() if ref not in self._seen]
+        unused = (warn(key, message) for key, ref in keys.items() if ref not in self._seen)
+        return settle(self._config.judged(unused))
 
     def _transform(
         self, args: pulumi.ResourceTransformationArgs

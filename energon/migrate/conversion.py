@@ -2,21 +2,23 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 from energon.config import ClusterConfig
 from energon.config.foundation.versions import unless_offered
+from energon.config.framework.messages import printable
 from energon.config.framework.problems import ConfigError, Problem, Problems, advise, listed, refuse
+from energon.config.framework.yaml_writing import dump_yaml
 from energon.migrate.blocks import references
 from energon.migrate.gaps import Separated, separate
 from energon.migrate.model import Configuration, ModuleCall
 from energon.migrate.reader import read
-from energon.migrate.stack_text import stack_text
 from energon.migrate.translate import clusters, translate
 from energon.migrate.translate.ledger import Ledger
 from energon.terraform.values import MOST_DEPTH, Gap
@@ -69,6 +71,15 @@ def convert(
     text = stack_text(ledger.source, config, comments)
     gaps = region.gaps | separated.gaps
     return Conversion(ledger, text, gaps, separated.secrets, missing, problems)
+
+
+def stack_text(source: str, config: Mapping[str, Any], comments: Mapping[str, str]) -> str:
+    """The keys of `config` and `comments` have their prefix, such as `energon:`."""
+    body = ""
+    for key, value in config.items():
+        body += f"# {printable(comments[key], 200)}\n" if key in comments else ""
+        body += dump_yaml({key: value})
+    return f"# Converted from {printable(source)}.\nconfig:\n{indent(body, '  ')}"
 
 
 def _chosen(configuration: Configuration, name: str | None, path: Path) -> ModuleCall:

@@ -181,7 +181,7 @@ def test_what_a_module_keeps_is_listed_by_whether_the_cluster_needs_it(advice):
 
 @pytest.mark.parametrize(
     ("key", "written"),
-    [(0, "0"), ("it's $(x)", '"it\'s $(x)"'), ('a"\\${b}\n', r'"a\"\\$${b}\U0000000a"')],
+    [(0, "0"), ("it's $(x)", '"it\'s $(x)"'), ('a"\\${b}\n', r'"a\"\\$${b}\n"')],
 )
 def test_one_instance_among_several_gets_a_quoted_command(advice, key, written):
     text = advice(resource("aws_launch_template.all", {key: {"id": "lt-1"}, 7: {"id": "lt-2"}}))

@@ -9,6 +9,7 @@ from botocore.exceptions import ConnectTimeoutError
 from energon.adopt.imported import corrected
 from energon.adopt.readers import read_cluster
 from energon.adopt.survey import Survey
+from energon.automation.errors import StackRefused
 from energon.direct.aws import Clients
 from energon.resource_types import ADDON
 from tests.life.adoption.foreign import document, pairs
@@ -38,6 +39,23 @@ def security_group(aws, name, tags=None):
 
 def tagged(cluster):
     return {f"kubernetes.io/cluster/{cluster}": "owned"}
+
+
+def instance_profile(aws, name, role):
+    aws.iam.create_instance_profile(InstanceProfileName=name)
+    aws.iam.add_role_to_instance_profile(InstanceProfileName=name, RoleName=role)
+    return name
+
+
+def empty_group(aws, cluster, **launch):
+    aws.autoscaling.create_auto_scaling_group(
+        AutoScalingGroupName=aws.name(),
+        MinSize=0,
+        MaxSize=1,
+        VPCZoneIdentifier="subnet-0a",
+        Tags=pairs(tagged(cluster)),
+        **launch,
+    )
 
 
 def test_the_nodes_group_is_the_one_that_load_balancers_already_use(aws, read):
@@ -74,6 +92,34 @@ def test_a_security_group_is_not_taken_for_a_likeness_of_name_or_if_a_database_h
     why = {note.what.split()[3]: note.why for note in found.referred if "group" in note.what}
     assert "not named or tagged after the cluster" in why[alike]
     assert "(RDSNetworkInterface) uses it too" in why[in_use]
+
+
+def test_a_security_group_that_a_template_names_but_is_gone_is_skipped(aws, read):
+    cluster = aws.cluster()
+    gone, own = security_group(aws, aws.name()), security_group(aws, aws.name(), tagged(cluster))
+    profile = {"Name": instance_profile(aws, aws.name(), nodes_role(aws, cluster))}
+    data = {"ImageId": "ami-0a", "InstanceType": "m5.large", "IamInstanceProfile": profile}
+    template = aws.template(SecurityGroupIds=[gone, own], **data)
+    empty_group(aws, cluster, LaunchTemplate={"LaunchTemplateId": template["id"], "Version": "1"})
+    aws.ec2.delete_security_group(GroupId=gone)
+    assert read(cluster).owned & {gone, own} == {own}
+
+
+def test_rules_between_the_primary_group_and_the_nodes_are_not_created_again(aws, read):
+    plane, nodes = (security_group(aws, f"both-{use}", tagged("both")) for use in ("a", "b"))
+    cluster = aws.cluster({"securityGroupIds": [plane]}, name="both")
+    aws.nodegroup(cluster, launchTemplate=aws.template(SecurityGroupIds=[nodes]))
+    primary = aws.describe(cluster)["resourcesVpcConfig"]["clusterSecurityGroupId"]
+    balancer = security_group(aws, "k8s-elb-both")
+    for group, source in ((nodes, primary), (primary, nodes), (nodes, balancer)):
+        rule = {"IpProtocol": "-1", "UserIdGroupPairs": [{"GroupId": source}]}
+        aws.ec2.authorize_security_group_ingress(GroupId=group, IpPermissions=[rule])
+    found = read(cluster)
+    assert [ref for ref, _ in found.live if "Rule/" in ref] == [
+        "SecurityGroupIngressRule/security/primary/all-from-nodes",
+        "SecurityGroupIngressRule/security/nodes/all-from-primary",
+    ]
+    assert [note.why for note in found.left].count("a controller in the cluster manages it") == 1
 
 
 def test_a_classic_load_balancers_rule_is_left_to_kubernetes(aws, read):
@@ -132,31 +178,31 @@ def test_a_role_that_also_trusts_an_outsider_is_not_taken(aws, read, principal):
 
 def test_a_role_that_a_karpenter_left_alone_uses_is_not_taken(aws, read):
     role = nodes_role(aws, cluster := aws.cluster())
-    aws.iam.create_instance_profile(InstanceProfileName=(profile := f"{cluster}_1234567890"))
-    aws.iam.add_role_to_instance_profile(InstanceProfileName=profile, RoleName=role)
+    instance_profile(aws, f"{cluster}_1234567890", role)
     assert role not in read(cluster).owned
 
 
 def test_a_role_that_a_group_left_alone_uses_is_not_taken(aws, read):
     role = nodes_role(aws, cluster := aws.cluster())
-    profile = aws.iam.create_instance_profile(InstanceProfileName=aws.name())["InstanceProfile"]
-    name = profile["InstanceProfileName"]
-    aws.iam.add_role_to_instance_profile(InstanceProfileName=name, RoleName=role)
+    name = instance_profile(aws, aws.name(), role)
     aws.autoscaling.create_launch_configuration(
         LaunchConfigurationName=name,
         ImageId="ami-0a",
         InstanceType="m5.large",
         IamInstanceProfile=name,
     )
-    aws.autoscaling.create_auto_scaling_group(
-        AutoScalingGroupName=name,
-        LaunchConfigurationName=name,
-        MinSize=0,
-        MaxSize=1,
-        VPCZoneIdentifier="subnet-0a",
-        Tags=pairs(tagged(cluster)),
-    )
+    empty_group(aws, cluster, LaunchConfigurationName=name)
     assert role not in read(cluster).owned
+
+
+def test_a_cluster_that_has_no_endpoint_yet_is_refused():
+    view = {"name": "shop", "arn": "arn:aws:eks:us-east-1:1:cluster/shop", "status": "CREATING"}
+    view |= {"resourcesVpcConfig": {}, "certificateAuthority": {}}
+    with patch("energon.adopt.survey.Clients") as clients:
+        clients().listed = lambda _, operation, *__, **___: ["shop"] * ("clusters" in operation)
+        clients().client("eks").describe_cluster.return_value = {"cluster": view}
+        with pytest.raises(StackRefused, match="shop is CREATING"):
+            read_cluster(Survey({}, "us-east-1", "shop", None))
 
 
 def test_a_region_that_could_not_be_searched_is_named(aws, read):
@@ -178,17 +224,19 @@ def test_a_region_that_could_not_be_searched_is_named(aws, read):
         ({"env": {"WARM_IP_TARGET": "5"}, "podLabels": {"secretName": "tls"}}, True),
         ({"podLabels": {"apiKey": "s3cret"}}, False),
         ({"podAnnotations": {"proxy": "http://me:s3cret@proxy:3128"}}, False),
+        ("podLabels: {a: b}\npodLabels: {a: s3cret}", False),
     ],
 )
 def test_an_addons_values_are_written_unless_they_may_hold_a_secret(aws, read, values, is_written):
     cluster = aws.cluster()
-    aws.addon(cluster, "vpc-cni", configurationValues=json.dumps(values, indent="\t"))
+    text = values if isinstance(values, str) else json.dumps(values, indent="\t")
+    aws.addon(cluster, "vpc-cni", configurationValues=text)
     found = read(cluster)
     assert found.keys["addons"]["vpc-cni"].get("configuration_values") == (
         (is_written and values) or None
     )
     assert (("Addon/addons/vpc-cni", "configurationValues") in found.live) is not is_written
 
-    key, text = "configurationValues", json.dumps(values)
+    key = "configurationValues"
     entry = corrected({"type": ADDON, "inputs": {key: text}, "outputs": {key: text}})
     assert [entry[side][key] == text for side in ("inputs", "outputs")] == [is_written] * 2

@@ -7,11 +7,12 @@ from types import SimpleNamespace
 import pytest
 
 from energon import resource_types as types
-from energon.adopt.findings import Findings, as_yaml
+from energon.adopt.findings import Findings
 from energon.adopt.imported import corrected
 from energon.adopt.readers.releases import find_releases
 from energon.adopt.readers.releases import read as take
 from energon.config.framework.yaml_text import load_yaml
+from energon.config.framework.yaml_writing import dump_yaml
 from tests.life.adoption.energon_kube import ARGO_CD_VALUES, helm_record, manifest
 
 ARGO_CD = ("argocd", "argocd", "argo-cd", "7.3.6", {})
@@ -121,7 +122,7 @@ def test_values_are_secret_unless_all_their_text_is_known_to_be_harmless(values,
 def test_values_keep_their_types_as_text():
     texts = ["0o17", "-1_0", ".5e3", "1:30", "2026-1-2", "~", "", "<<", " a\n b \n\n", "é\n🙂"]
     for values in (ARGO_CD_VALUES, {text: text for text in texts}):
-        assert load_yaml(as_yaml(values)) == values
+        assert load_yaml(dump_yaml(values)) == values
 
 
 def test_the_providers_own_secret_is_not_wrapped_again():

@@ -1,9 +1,13 @@
 """An adoption writes Energon's keys into the user's file, and leaves the rest of it as it was."""
 
+import json
+
 import pytest
 import yaml
 
 from energon.adopt.stack_file import energon_keys, write_keys
+from energon.adopt.trial import copy_project
+from energon.config.framework.yaml_text import load_yaml
 
 OWN = """\
 # Équipe shop
@@ -52,13 +56,24 @@ def test_a_file_saved_on_windows_gives_the_same_result(file, encoding):
     "text",
     [
         *("1.30", "007", "1e3", "no", "null", "~", "2026-01-02", "0o17", ".5", "+1", "-.inf", ""),
+        *("-0X1F", "-089", ".5e3"),
         *("a: b", "# c", "*d", "<<", "=", " e", "f\ng", " h\n", "i\r\nj", "k\t\n\n", "\x85", "é"),
     ],
 )
 def test_a_live_name_or_tag_stays_text(file, text):
     write_keys(file, {"tags": {text: text}})
     assert yaml.safe_load(file.read_bytes())["config"]["energon:tags"] == {text: text}
+    assert load_yaml(file.read_bytes())["config"]["energon:tags"] == {text: text}
     assert energon_keys(file) == {"tags": {text: text}}
+
+
+def test_the_trial_gets_the_projects_own_text_as_text(tmp_path):
+    owners = {"energon:gold_image_owners": {"value": ["089100000001"]}}
+    content = {"name": "shop", "runtime": "python", "config": owners}
+    (tmp_path / "Pulumi.yaml").write_text(json.dumps(content | {"backend": {"url": "s3://a"}}))
+    (copy := tmp_path.with_name("copy")).mkdir()
+    copy_project(tmp_path, copy)
+    assert load_yaml((copy / "Pulumi.yaml").read_bytes()) == content
 
 
 def test_a_link_stays_a_link_and_the_file_keeps_its_permissions(file):

@@ -172,13 +172,21 @@ def test_every_key_that_an_aspect_blocks_exists():
     assert [each for each in patterns if not fnmatch.filter(places, each)] == []
 
 
-def test_an_entry_that_names_nothing_gets_advice():
+def test_an_entry_that_names_nothing_gets_a_warning_that_strict_refuses():
     keys = adopted()
     keys["adopted"]["identities"]["Role/gone"] = {"name": "gone"}
-    keys["adopted"]["kept"]["queue"] = {"live": {"Queue/gone": ["policy"]}}
-    found = by_key(plan_config(keys).warnings)
-    assert set(found) == {"adopted.identities.Role/gone", "adopted.kept.queue.Queue/gone"}
-    assert "names no resource" in found["adopted.identities.Role/gone"]
+    # Adoption names such a rule in advance, in case a later edit brings it.
+    rule = "SecurityGroupIngressRule/security/primary/udp-53-from-nodes"
+    keys["adopted"]["kept"]["queue"] = {
+        "live": {"Queue/gone": ["policy"]},
+        "without": ["QueuePolicy/gone", rule],
+    }
+    names = ("identities.Role/gone", "kept.queue.Queue/gone", "kept.queue.QueuePolicy/gone")
+    lenient = plan_config(keys | {"strict": False})
+    assert lenient.errors == []
+    for found in map(by_key, (lenient.warnings, plan_config(keys).errors)):
+        assert set(found) == {f"adopted.{name}" for name in names}
+        assert "names no resource" in found["adopted.identities.Role/gone"]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from energon.cli import main
 from energon.config.framework.yaml_text import load_yaml
-from energon.migrate.stack_text import stack_text
+from energon.migrate.conversion import stack_text
 from energon.testing import plan_project
 from tests.helpers import ROOT, by_key, user_data
 

@@ -221,6 +221,15 @@ def test_an_add_on_goes_by_its_name_and_its_version_wins():
     )
 
 
+def test_the_cnis_values_keep_their_meaning_and_pods_stay_in_the_nodes_subnets():
+    text = "# R&D\npodLabels:\n  since: 2026-01-02\n  audited: no\n"
+    result = cluster(21, addons={"vpc-cni": {"configuration_values": text}})
+    assert result.config["addons"]["vpc-cni"]["configuration_values"] == {
+        "podLabels": {"since": "2026-01-02", "audited": "no"},
+        "env": {"AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG": "false"},
+    }
+
+
 def ports(result):
     rules = accepted(result).eks_security_group_additional_rules.values()
     return {(r.type, r.protocol, r.from_port, r.to_port, *r.cidr_blocks) for r in rules}

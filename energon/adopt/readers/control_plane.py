@@ -8,10 +8,9 @@ from energon.adopt.readers.groups import Machines
 from energon.adopt.readers.keys import Keys
 from energon.adopt.readers.roles import Roles, Use, boundary_of
 from energon.adopt.survey import Json, Survey
-from energon.automation.errors import StackRefused
 from energon.config.adoption.blocked_keys import as_snake
 from energon.config.foundation.naming import control_plane_log_group
-from energon.config.foundation.tags import STACK_TAG, is_allowed
+from energon.config.foundation.tags import is_allowed
 from energon.config.framework.documents import value_at
 from energon.direct.aws import tolerating
 
@@ -23,7 +22,6 @@ def read(
     live: Survey, found: Findings, roles: Roles, keys: Keys, machines: Sequence[Machines]
 ) -> None:
     view = live.view
-    _check(live)
     found.take(_HOME, types.CLUSTER, "", live.name)
     found.keys |= {"cluster_custom_name": live.name, "eks_version": view["version"]}
     found.keys |= _tags(view) | _network(live, machines) | _settings(view)
@@ -44,16 +42,6 @@ def read(
     _read_identity_providers(live, found)
     for name in _capabilities(live):
         found.leave(f"the capability {name}", "adoption does not take EKS capabilities")
-
-
-def _check(live: Survey) -> None:
-    view = live.view
-    if owner := view.get("tags", {}).get(STACK_TAG):
-        raise StackRefused(f"{live.name} already belongs to Energon's stack {owner}.")
-    if view["status"] != "ACTIVE":
-        raise StackRefused(f"{live.name} is {view['status']}. Adopt it once it is ACTIVE.")
-    if view.get("outpostConfig") or view.get("connectorConfig"):
-        raise StackRefused(f"{live.name} runs outside an AWS region, which Energon cannot express.")
 
 
 def _tags(view: Json) -> Json:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from energon.adopt.findings import Findings, Home, as_document, as_yaml
+from energon.adopt.findings import Findings, Home, as_document
 from energon.adopt.readers import karpenter
 from energon.adopt.readers.hand_edits import hand_edits
 from energon.adopt.readers.managers import gitops_tool_of, release_of
@@ -11,6 +11,7 @@ from energon.adopt.survey import Json, Survey
 from energon.config.foundation.versions import numbers, oldest_karpenter
 from energon.config.framework.documents import value_at
 from energon.config.framework.problems import listed
+from energon.config.framework.yaml_writing import dump_yaml
 from energon.config.platform.controllers import ARGO_CD, KARPENTER, Controller
 from energon.direct.helm import CURRENT_RECORDS, record_in
 from energon.resource_types import HELM_RELEASE
@@ -157,7 +158,7 @@ def _take(found: Findings, home: Home, row: Controller, release: Release) -> Non
     found.live.append((f"Release/{name}", "values"))
     found.keys[row.version_key] = release.version
     if _may_hold_a_secret(release.values):
-        found.keys[key] = as_yaml(release.values)
+        found.keys[key] = dump_yaml(release.values)
         found.secret_keys.add(key)
     elif release.values:
         found.keys[key] = as_document(release.values)

@@ -1,7 +1,7 @@
 """The security groups of the control plane and the nodes, with their rules."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from energon.adopt.findings import Findings, Home, free_key, given, tags_of
@@ -42,12 +42,14 @@ def read(live: Survey, found: Findings, machines: Sequence[Machines]) -> str:
     labels.setdefault(primary, "primary")
     plane = cluster or primary
     if cluster or nodes:
-        rules = _rules(live, found, plane, labels, nodes or primary, ClusterRule.OTHER_GROUP_KEY)
+        in_plane = _live_rules(live, found, plane)
+        rules = _take(found, in_plane, plane, labels, nodes or primary, ClusterRule.OTHER_GROUP_KEY)
         found.keys |= given({"security_group_additional_rules": rules})
-    rules = _rules(live, found, nodes or primary, labels, plane, NodeRule.OTHER_GROUP_KEY)
+    in_nodes = [*_live_rules(live, found, nodes or primary)]
+    rules = _take(found, in_nodes, nodes or primary, labels, plane, NodeRule.OTHER_GROUP_KEY)
     found.keys |= given({"eks_security_group_additional_rules": rules})
     if cluster and nodes:
-        _avoid_duplicates(live, found, labels, primary, nodes)
+        _avoid_duplicates(live, found, labels, in_nodes, nodes)
     if not cluster:
         found.keys["create_security_group"] = False
     if nodes:
@@ -87,7 +89,8 @@ def _first_own(
 ) -> str | None:
     """Anything may carry a security group, so only one that is marked as the cluster's is taken."""
     own, mark = None, f"kubernetes.io/cluster/{live.name}"
-    for id_ in ids:
+    # A launch template can still name a group that was deleted.
+    for id_ in (each for each in ids if each in live.security_groups):
         group = live.security_groups[id_]
         name, tags = group["GroupName"], tags_of(group.get("Tags"))
         is_named = live.words_beside_the_name(f"{name} {tags.get('Name', '')}") is not None
@@ -146,7 +149,8 @@ def _live_rules(live: Survey, found: Findings, group_id: str) -> Iterator[_Rule]
             ((label_of(rule[f]), {key: [rule[f]]}) for f, key in _PEERS.items() if rule.get(f)),
             (source, {"source_security_group_id": source}),
         )
-        is_open = source == group_id or (rule["IsEgress"] and label in ("0.0.0.0/0", ":~/0"))
+        is_anywhere = rule.get("CidrIpv4") == "0.0.0.0/0" or rule.get("CidrIpv6") == "::/0"
+        is_open = source == group_id or (rule["IsEgress"] and is_anywhere)
         if group_id == live.network["clusterSecurityGroupId"] and protocol == "-1" and is_open:
             continue
         # Kubernetes gives a classic load balancer's rule no description.
@@ -162,9 +166,9 @@ def _live_rules(live: Survey, found: Findings, group_id: str) -> Iterator[_Rule]
         yield _Rule(id_, kind, traffic, peer, label, description)
 
 
-def _rules(
-    live: Survey,
+def _take(
     found: Findings,
+    rules: Iterable[_Rule],
     group_id: str,
     labels: Mapping[str, str],
     other_id: str,
@@ -173,7 +177,7 @@ def _rules(
     """Claims each rule under the name that `Firewall` gives it, and returns the rules' config."""
     peers = {other_id: {other_key: True}, group_id: {"self": True}}
     known, settings = {id_: labels[id_] for id_ in peers}, {}
-    for rule in sorted(_live_rules(live, found, group_id), key=lambda each: each.name(known)):
+    for rule in sorted(rules, key=lambda each: each.name(known)):
         name, traffic = rule.name(known), rule.traffic
         type_ = f"aws:vpc/securityGroup{rule.kind}Rule:SecurityGroup{rule.kind}Rule"
         found.take(_HOME, type_, f"security/{labels[group_id]}/{name}", rule.id)
@@ -191,15 +195,15 @@ def _rules(
 
 
 def _avoid_duplicates(
-    live: Survey, found: Findings, labels: Mapping[str, str], primary: str, nodes: str
+    live: Survey, found: Findings, labels: Mapping[str, str], in_nodes: Iterable[_Rule], nodes: str
 ) -> None:
     """Beside two groups of the stack's, no key names the primary group. So Energon cannot tell
     that one of its own rules for that group exists already, and EC2 would refuse a second."""
+    primary = live.network["clusterSecurityGroupId"]
     in_primary = [*_live_rules(live, found, primary)]
     for rule in in_primary:
         found.leave(f"the rule {rule.id} of {primary}", "it is in EKS's primary security group")
-    # What the nodes' group leaves alone has been reported once.
-    from_primary = [r for r in _live_rules(live, Findings(), nodes) if r.peer_label == primary]
+    from_primary = [rule for rule in in_nodes if rule.peer_label == primary]
     for group, rules in (("primary", in_primary), ("nodes", from_primary)):
         for rule in rules:
             ref = f"SecurityGroup{rule.kind}Rule/security/{group}/{rule.name(labels)}"

@@ -22,6 +22,8 @@ class Aspect(NamedTuple):
     """Whether it also blocks the key that has the kept property's name."""
 
 
+PRIMARY_RULES = r"SecurityGroup\w+Rule/security/(nodes|primary)/.*"
+"""Adoption names some of these in advance, in case a later edit makes Energon declare them."""
 _GROUP = r"(?P<part>(self-)?nodes-[^/ ]+)"
 _ROLE_PARTS = "Role|RolePolicy|RolePolicyAttachment|InstanceProfile"
 _LAUNCH_KEYS = (
@@ -95,7 +97,7 @@ ASPECTS = [
            "Gives the role Energon's trust policy, and adds Energon's policies to those it has."),
     Aspect(r"Access(Entry|PolicyAssociation)/.* ", "node-access",
            "Gives the nodes' roles access entries, which take the place of aws-auth for them."),
-    Aspect(r"SecurityGroup\w+Rule/security/(nodes|primary)/.* ", "primary-rules",
+    Aspect(f"{PRIMARY_RULES} ", "primary-rules",
            "Lets Energon create its own rules for EKS's primary security group. EC2 refuses a "
            "duplicate, so first delete the live rules that allow the same traffic."),
     Aspect(r"SecurityGroup/security/\w+ tags|Tag/security/primary/.* ", "security-group-tags",

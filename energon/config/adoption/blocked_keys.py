@@ -72,6 +72,12 @@ def blocked_keys(config: ResolvedConfig, entry: Kept) -> dict[str, str]:
     }
 
 
+def removal_of(entry: Kept) -> str:
+    """What the update does once the entry is removed."""
+    known = filter(None, (aspect_of(*subject) for subject in entry.subjects))
+    return next((aspect.removal for aspect, _ in known), "")
+
+
 def kept_problems(config: ResolvedConfig) -> Problems:
     for name, entry in config.adopted.kept.items() if config.adopted else ():
         key = f"adopted.kept.{name}"
@@ -80,12 +86,10 @@ def kept_problems(config: ResolvedConfig) -> Problems:
             yield refuse(key, f"is about {gone[:-1]}, which the config lacks. Remove this entry.")
             continue
         before, now = entry.keys_at_adoption, blocked_keys(config, entry)
-        known = filter(None, (aspect_of(*subject) for subject in entry.subjects))
-        removal = next((aspect.removal for aspect, _ in known), "")
         for edited in sorted(k for k in before.keys() | now.keys() if before.get(k) != now.get(k)):
             yield refuse(
                 edited,
                 f"has changed since the adoption, but that cannot take effect while {key} keeps "
                 f"the live settings. Undo the change, or remove that entry too. Its removal does "
-                f"this: {removal}",
+                f"this: {removal_of(entry)}",
             )

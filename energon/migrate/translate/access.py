@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from energon.config.foundation.access import ADMIN_POLICY
 from energon.migrate.model import AwsGap
 from energon.migrate.translate.ledger import UNSET, Input
 from energon.migrate.translate.walk import Place, Reshapes, carry, put, walk
@@ -46,7 +47,7 @@ def _mapping(given: Input, place: Place, name: str) -> None:
         entry["principal_arn"] = AwsGap(command, given.where)
     if "system:masters" in groups:
         partition = re.match(r"arn:([\w-]+):", arn) if isinstance(arn, str) else None
-        policy = "eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy"
+        policy = f"eks::aws:cluster-access-policy/{ADMIN_POLICY}"
         entry["policy_associations"] = {
             "admin": {
                 "policy_arn": f"arn:{partition[1] if partition else 'aws'}:{policy}",

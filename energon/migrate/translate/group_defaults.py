@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from energon.config.foundation.versions import LAST_AL2_VERSION, numbers
-from energon.migrate.translate.group_shapes import DISTRIBUTION, ROOT_DISK
+from energon.migrate.translate.group_shapes import DISTRIBUTION, ON_DEMAND, ROOT_DISK
 from energon.migrate.translate.ledger import Input, Ledger
 from energon.migrate.translate.walk import Place, carry, get, put
 from energon.terraform.values import Where
@@ -74,9 +74,8 @@ def write_out(ledger: Ledger, place: Place, is_managed: bool, has_template: bool
         values[f"instance_refresh.{refresh[0]}"] = refresh[1]
     if major == 20 and group.get("enable_efa_support") is True:
         values["enable_efa_only"] = False
-    on_demand = f"{DISTRIBUTION}.on_demand_percentage_above_base_capacity"
-    share = get(group, on_demand)
-    if (values.get(on_demand, 100) if share is None else share) != 100:
+    share = get(group, ON_DEMAND)
+    if (values.get(ON_DEMAND, 100) if share is None else share) != 100:
         values["capacity_rebalance"] = False
     for key, value in values.items():
         carry(Input(ledger, key, Where("", 0), value, is_default=True), place, key)
@@ -89,7 +88,7 @@ def _v17(group: dict[str, Any], is_managed: bool, has_template: bool) -> dict[st
     elif not get(group, "mixed_instances_policy.launch_template"):
         values["instance_type"] = "m4.large"
     else:
-        values[f"{DISTRIBUTION}.on_demand_percentage_above_base_capacity"] = 0
+        values[ON_DEMAND] = 0
         values[f"{DISTRIBUTION}.spot_allocation_strategy"] = "lowest-price"
     if not is_managed:
         values["suspended_processes"] = ["AZRebalance"]

@@ -11,7 +11,7 @@ from energon.terraform.values import Gap
 
 DISTRIBUTION = "mixed_instances_policy.instances_distribution"
 ROOT_DISK = "block_device_mappings.root"
-_ON_DEMAND = f"{DISTRIBUTION}.on_demand_percentage_above_base_capacity"
+ON_DEMAND = f"{DISTRIBUTION}.on_demand_percentage_above_base_capacity"
 _DISK_KEYS = {
     key: row.to.replace("*", "root")
     for scope in (Scope.MANAGED_GROUP, Scope.SELF_MANAGED_GROUP)
@@ -94,11 +94,11 @@ def _overrides(given: Input, place: Place) -> None:
 
 def _spot_price(given: Input, place: Place) -> None:
     carry(given, place, f"{DISTRIBUTION}.spot_max_price")
-    put(place.values, _ON_DEMAND, 0)
+    put(place.values, ON_DEMAND, 0)
 
 
 def _market(given: Input, place: Place) -> None:
-    carry(given.holding(0) if given.value == "spot" else given, place, _ON_DEMAND)
+    carry(given.holding(0) if given.value == "spot" else given, place, ON_DEMAND)
 
 
 def _market_options(given: Input, place: Place) -> None:
@@ -106,7 +106,7 @@ def _market_options(given: Input, place: Place) -> None:
     if "market_type" not in options or options["market_type"].value != "spot":
         carry(given, place, "instance_market_options")
         return
-    carry(given.holding(0), place, _ON_DEMAND)
+    carry(given.holding(0), place, ON_DEMAND)
     for key, option in (
         options["spot_options"].children.items() if "spot_options" in options else ()
     ):

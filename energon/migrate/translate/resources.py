@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from energon.config import ClusterConfig
+from energon.config.foundation.security_groups import ClusterRule, NodeRule
 from energon.config.platform.addon_kinds import ADDON_KINDS
 from energon.config.platform.controllers import ARGO_CD, CONTROLLERS, KARPENTER
 from energon.migrate.model import ModuleCall
@@ -23,8 +24,8 @@ _INGRESS = "argocd_ingress_enabled"
 _CONTROLLERS = {each.chart: each for each in CONTROLLERS if each.values_key}
 # For each of the module's groups: Energon's rules for it, and how they name the other group.
 _GROUPS = {
-    "node": (NODE_RULES, "source_cluster_security_group"),
-    "cluster": ("security_group_additional_rules", "source_node_security_group"),
+    "node": (NODE_RULES, NodeRule.OTHER_GROUP_KEY),
+    "cluster": ("security_group_additional_rules", ClusterRule.OTHER_GROUP_KEY),
 }
 _RULE_KEYS = {
     "ip_protocol": "protocol",
@@ -160,7 +161,7 @@ def _helm_release(given: Input, cluster: ModuleCall) -> None:
     given.moved_to(controller.switch)
     if controller is ARGO_CD and put(given.ledger.config, _INGRESS, False):
         given.ledger.defaults[_INGRESS] = (
-            "The chart's default. For an ingress, set domain_name too."
+            "The chart's default. For an ingress, remove this key and set domain_name."
         )
     for key, each in given.children.items():
         if each.is_unset or each.value == []:

@@ -7,6 +7,7 @@ import yaml
 from energon.config.foundation.control_plane import AWS_OWN
 from energon.config.foundation.keys import LOGS_KEY
 from energon.config.framework.problems import listed
+from energon.config.framework.yaml_text import load_yaml
 from energon.config.platform import addon_kinds as kinds
 from energon.migrate.translate import node_rules
 from energon.migrate.translate.ledger import Ledger
@@ -14,7 +15,7 @@ from energon.migrate.translate.walk import get, put
 from energon.terraform.values import Gap, TooLarge, size
 
 _OWN_LOG_GROUP = "create_cloudwatch_log_group"
-_LONGEST_VALUES = 10_000
+_MOST_CNI_VALUES = 1_000
 _NOT_IN_THE_MODULE = ("create_main_node_group", "enable_efs", "enable_buckets")
 # The switches to turn off, unless the Terraform files list the add-on that is named here.
 _EXTRAS = {
@@ -162,13 +163,11 @@ def _keep_pods_in_node_subnets(ledger: Ledger) -> None:
         return
     key = f"addons.{kinds.VPC_CNI}.configuration_values"
     if isinstance(text := get(ledger.config, key), str):
-        # Long YAML is slow to read, and anchors can multiply. Such text is left as it is.
-        if len(text) > _LONGEST_VALUES or "&" in text:
-            return
+        # Text that is invalid, or that would swell the stack file, is left as it is.
         try:
-            values = yaml.safe_load(text)
-            size(values)  # Raises if the values are nested too deeply.
-        except (yaml.YAMLError, RecursionError, TooLarge, ValueError):
+            if size(values := load_yaml(text))[0] > _MOST_CNI_VALUES:
+                return
+        except (yaml.YAMLError, TooLarge, ValueError):
             return
         ledger.config["addons"][kinds.VPC_CNI]["configuration_values"] = values
     why = "Pods stay in the nodes' subnets, whatever other subnets are named."

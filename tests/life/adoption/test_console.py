@@ -107,7 +107,7 @@ class TestSteps:
         assert template["LaunchTemplateData"]["BlockDeviceMappings"][0]["Ebs"]["VolumeSize"] == 50
 
     def test_every_other_step_leads_to_energons_defaults(self, stack):
-        stack.take_steps(but=["enable_argocd"])  # It would need a domain.
+        stack.take_steps(but=["enable_argocd"])  # test_energon_kube.py covers Argo CD.
         stack.up()
         assert stack.view()["encryptionConfig"]
         assert stack.kubectl("get", "nodepools")["items"]
