@@ -16,7 +16,12 @@ BY_HAND = "by-hand"
 """The application ID of the calls that a test makes itself."""
 
 # The services that boto3 and IAM name differently.
-PREFIXES = {"efs": "elasticfilesystem", "elbv2": "elasticloadbalancing", "s3control": "s3"}
+PREFIXES = {
+    "efs": "elasticfilesystem",
+    "elbv2": "elasticloadbalancing",
+    "s3control": "s3",
+    "service-quotas": "servicequotas",
+}
 
 # S3's operations that have no action of the same name. A test holds each row to S3's API reference.
 S3_ACTIONS = {

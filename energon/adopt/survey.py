@@ -13,8 +13,7 @@ from energon.direct.aws import SDK_ERRORS, Clients, tolerating
 from energon.direct.kubernetes import (
     KubernetesApi,
     KubernetesError,
-    kubeconfig_document,
-    token_arguments,
+    kubeconfig_of,
 )
 
 Json = dict[str, Any]
@@ -93,11 +92,7 @@ class Survey(LiveCluster):
 
     @cached_property
     def kubeconfig(self) -> str:
-        view, login = self.view, token_arguments(self.region, self.name, self.role_arn)
-        authority = view["certificateAuthority"]["data"]
-        return json.dumps(
-            kubeconfig_document(view["arn"], view["endpoint"], authority, "aws", login)
-        )
+        return kubeconfig_of(self.view, self.region, self.role_arn)
 
     @cached_property
     def _kubernetes(self) -> KubernetesApi:

@@ -24,9 +24,9 @@ from energon.config.framework.yaml_text import load_yaml
 from energon.config.framework.yaml_writing import dump_yaml
 from energon.lookups.framework.state import StateMarker
 from energon.offline.stack_file import Project
+from energon.resource_types import KUBERNETES_PROVIDER
 
 _KUBERNETES = Home("Kubernetes", "kubernetes")
-_PROVIDER = "pulumi:providers:kubernetes"
 
 
 class Trial:
@@ -87,7 +87,7 @@ class Trial:
         entries = self._ancestry()
         entries.append(_entry(self._urn(marker), self.component) | {"outputs": {"deployed": True}})
         entries += [_entry(self._urn(home), self.component) for home in (*homes, _KUBERNETES)]
-        provider = self._urn(_KUBERNETES, _PROVIDER, "kubernetes/platform")
+        provider = self._urn(_KUBERNETES, KUBERNETES_PROVIDER, "kubernetes/platform")
         settings = {
             "kubeconfig": live.kubeconfig,
             "clusterIdentifier": live.view["endpoint"],

@@ -1,5 +1,7 @@
-"""Rollouts, change reports, drift and teardown, built on Pulumi's Automation API."""
+"""Rollouts, change reports, health checks, drift and teardown, built on Pulumi's Automation API."""
 
+from energon.automation.checkup.report import DoctorReport, Finding
+from energon.automation.checkup.run import doctor
 from energon.automation.drift_report import Difference, DriftedResource, DriftReport, drift
 from energon.automation.errors import AutomationError, Guarded, StackLocked, StackRefused
 from energon.automation.report import Change, ChangeReport, preview
@@ -16,8 +18,10 @@ __all__ = [
     "Change",
     "ChangeReport",
     "Difference",
+    "DoctorReport",
     "DriftReport",
     "DriftedResource",
+    "Finding",
     "Guarded",
     "Leftover",
     "ReviewItem",
@@ -29,6 +33,7 @@ __all__ = [
     "as_markdown",
     "as_text",
     "destroy",
+    "doctor",
     "drift",
     "matrix",
     "open_stack",

@@ -7,13 +7,15 @@ from pathlib import Path
 from threading import Event
 from typing import Any, Literal
 
-from energon.automation.errors import AutomationError, StackRefused
+from energon.automation.checkup.report import DoctorReport
+from energon.automation.checkup.run import verify as verify_stack
+from energon.automation.errors import AutomationError, Guarded, StackRefused
 from energon.automation.report import ChangeReport, preview
 from energon.automation.stacks import open_stack
 from energon.automation.update import check_allowed, check_settled, update
 from energon.automation.waves import Wave, names_in
 
-Outcome = Literal["skipped", "previewed", "updated", "failed", "interrupted"]
+Outcome = Literal["skipped", "previewed", "updated", "unhealthy", "failed", "interrupted"]
 
 
 @dataclass
@@ -24,6 +26,8 @@ class StackResult:
     report: ChangeReport | None = None
     """The report of the stack's latest preview."""
     error: AutomationError | None = None
+    doctor: DoctorReport | None = None
+    """What `verify` found after the update."""
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -32,6 +36,7 @@ class StackResult:
             "outcome": self.outcome,
             "report": self.report and self.report.as_json(),
             "error": self.error and str(self.error),
+            "doctor": self.doctor and self.doctor.as_json(),
         }
 
 
@@ -58,11 +63,14 @@ def rollout(
     allow: Collection[str] = (),
     parallel: int = 4,
     use_plan: bool = True,
+    verify: bool = False,
+    verify_seconds: float = 600,
     confirm: Callable[[RolloutResult], bool] = lambda _: True,
     on_progress: Callable[[str, str], None] = lambda stack, text: None,
 ) -> RolloutResult:
     """Previews every stack, asks `confirm`, and updates wave after wave until one fails.
 
+    With `verify`, each wave's clusters get `verify_seconds` to become healthy before the next wave.
     Stack names refer to the project in `folder`. `on_progress` is called from several threads.
     Only bad arguments raise an error. A stack's failure is returned in the result.
     """
@@ -94,6 +102,19 @@ def rollout(
             on_report=lambda report: setattr(each, "report", report),
         )
         each.outcome = "updated"
+
+    def verify_one(each: StackResult) -> None:
+        def say(text: str) -> None:
+            on_progress(each.stack, text)
+
+        say("verifying")
+        each.doctor = verify_stack(stacks[each.stack], verify_seconds, interrupted, say)
+        for skipped in each.doctor.not_run:
+            say(f"not verified, {skipped.check}: {skipped.reason}")
+        if each.doctor.findings:
+            summary = f"Stack {each.stack} was updated, but is not healthy."
+            each.outcome = "unhealthy"
+            each.error = Guarded(f"{summary}\n\n{each.doctor.findings_as_text()}")
 
     def attempt(work: Callable[[StackResult], None], each: StackResult) -> None:
         if interrupted.is_set():
@@ -128,7 +149,10 @@ def rollout(
     for each in result.stacks:
         each.outcome = "skipped"
     for number in range(1, len(names) + 1):
-        run(update_one, [each for each in result.stacks if each.wave == number])
+        wave = [each for each in result.stacks if each.wave == number]
+        run(update_one, wave)
+        if verify and not result.status:
+            run(verify_one, wave)
     return result
 
 

@@ -39,6 +39,8 @@ class Step:
     new: Mapping[str, Any] = field(repr=False)
     is_retained: bool = False
     """Whether a deletion only removes the resource from the state."""
+    provider: str = ""
+    """The provider's URN."""
 
     @property
     def name(self) -> str:
@@ -47,6 +49,10 @@ class Step:
     @property
     def kind(self) -> str:
         return kind_of(self.type)
+
+    @property
+    def is_new(self) -> bool:
+        return self.action in ("create", "replace")
 
     @property
     def is_energons(self) -> bool:
@@ -93,4 +99,5 @@ def _step(operations: list[StepEventMetadata]) -> Step:
         old=(first.old and first.old.inputs) or {},
         new=(first.new and first.new.inputs) or {},
         is_retained=bool(first.old and first.old.retain_on_delete),
+        provider=(first.provider or "").rpartition("::")[0],
     )

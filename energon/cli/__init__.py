@@ -5,6 +5,7 @@ import click
 from energon.cli.adopt import adopt
 from energon.cli.convert import convert
 from energon.cli.destroy import destroy
+from energon.cli.doctor import doctor
 from energon.cli.drift import drift
 from energon.cli.init import init
 from energon.cli.plan import plan
@@ -15,7 +16,7 @@ from energon.cli.schema import schema
 
 
 @click.group(
-    commands=[adopt, convert, destroy, drift, init, plan, repair, rollout, sandbox, schema]
+    commands=[adopt, convert, destroy, doctor, drift, init, plan, repair, rollout, sandbox, schema]
 )
 @click.version_option(package_name="pulumi-energon")
 def main() -> None:

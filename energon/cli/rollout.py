@@ -29,6 +29,17 @@ from energon.cli.status import automation_errors
     is_flag=True,
     help="Allow steps that the preview did not show. Use it if inputs differ on every run.",
 )
+@click.option(
+    "--verify",
+    is_flag=True,
+    help="After each wave, check its clusters as `energon doctor` does, and stop if one is unwell.",
+)
+@click.option(
+    "--verify-wait",
+    type=click.IntRange(0, 86400),
+    metavar="SECONDS",
+    help="How long --verify gives a cluster to become healthy.  [default: 600]",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, even on failure.")
 @click.option("--markdown", is_flag=True, help="Print the report as Markdown.")
 @click.option("--matrix", is_flag=True, help="Only list the stacks, as JSON for a CI matrix.")
@@ -39,6 +50,8 @@ def rollout(
     allow: tuple[str, ...],
     parallel: int,
     no_update_plan: bool,
+    verify: bool,
+    verify_wait: int | None,
     as_json: bool,
     markdown: bool,
     matrix: bool,
@@ -46,6 +59,12 @@ def rollout(
     """Preview every stack, then update them wave by wave. A WAVE is STACK[,STACK...]."""
     if markdown and (as_json or matrix):
         raise click.UsageError("--markdown cannot be used with --json or --matrix.")
+    if verify and (preview or matrix):
+        raise click.UsageError(
+            "--verify checks an update, so it cannot go with --preview or --matrix."
+        )
+    if verify_wait is not None and not verify:
+        raise click.UsageError("--verify-wait needs --verify.")
 
     from energon import automation
     from energon.automation import AutomationError, StackRefused
@@ -77,6 +96,8 @@ def rollout(
                 allow=allow,
                 parallel=parallel,
                 use_plan=not no_update_plan,
+                verify=verify,
+                verify_seconds=600 if verify_wait is None else verify_wait,
                 confirm=confirm,
                 on_progress=progress,
             )

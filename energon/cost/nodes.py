@@ -28,7 +28,7 @@ def node_group(group: Declared, stack: Mapping[tuple[str, str], Declared]) -> Ch
     found = stack.get((LAUNCH_TEMPLATE, group.name))
     template = found or Declared(LAUNCH_TEMPLATE, group.name, {})
     try:
-        count, instance_type, market = _fleet(group, template)
+        count, instance_type, market = fleet_of(group, template)
         tenancy = template.at("placement", "tenancy", default="default")
     except Hidden:
         yield from (Charge(each, HIDDEN, None) for each in (NODES, DISKS))
@@ -60,7 +60,7 @@ def node_group(group: Declared, stack: Mapping[tuple[str, str], Declared]) -> Ch
         yield Charge(DISKS, HIDDEN, None)
 
 
-def _fleet(group: Declared, template: Declared) -> tuple[int, str, str]:
+def fleet_of(group: Declared, template: Declared) -> tuple[int, str, str]:
     """How many nodes the group starts with, its first instance type, and their market."""
     market = template.at("instanceMarketOptions", "marketType", default="")
     if group.type == NODE_GROUP:

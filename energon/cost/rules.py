@@ -8,6 +8,7 @@ from energon.config.platform.addon_kinds import OBSERVABILITY
 from energon.cost.charges import HIDDEN, HOURS, ByUse, Charge, Charges, Declared, price
 from energon.cost.nodes import node_group
 from energon.masking import Hidden
+from energon.resource_types import FARGATE_PROFILE
 
 _CONTROL_PLANE = "Control plane"
 _TRAFFIC = ByUse("traffic")
@@ -102,7 +103,7 @@ _RULES: dict[str, Callable[[Declared], Charges]] = {
 }
 _BY_USE = {
     "kubernetes:karpenter.sh/v1:NodePool": "Karpenter's nodes",
-    "aws:eks/fargateProfile:FargateProfile": "Fargate's pods",
+    FARGATE_PROFILE: "Fargate's pods",
     "aws:ec2/flowLog:FlowLog": "logs",
     "aws:sqs/queue:Queue": "requests",
     types.LOG_GROUP: "logs",

@@ -5,10 +5,9 @@ from energon.adopt.readers.roles import Roles
 from energon.adopt.survey import Json, Survey
 from energon.components.part import label_of
 from energon.config.foundation.access import ADMIN_POLICY
-from energon.resource_types import ACCESS_ENTRY
+from energon.resource_types import ACCESS_ENTRY, ACCESS_POLICY
 
 _HOME = Home("Access", "access")
-_ASSOCIATION = "aws:eks/accessPolicyAssociation:AccessPolicyAssociation"
 # Energon admits the roles of these parts itself. EKS does so for managed groups and Fargate.
 _ADMITTED = ("SelfManagedNodeGroup", "Karpenter")
 
@@ -45,7 +44,7 @@ def _take(live: Survey, found: Findings, entry: Json) -> None:
     for each in live.aws.listed("eks", operation, path, clusterName=live.name, principalArn=arn):
         policy = each["policyArn"].rpartition("/")[2]
         found.take(
-            _HOME, _ASSOCIATION, f"{name}/{policy}", f"{live.name}#{arn}#{each['policyArn']}"
+            _HOME, ACCESS_POLICY, f"{name}/{policy}", f"{live.name}#{arn}#{each['policyArn']}"
         )
         policies[policy] = {
             "policy_arn": each["policyArn"],

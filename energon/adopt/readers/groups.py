@@ -18,6 +18,7 @@ from energon.config.compute.scheduling import EKS_EFFECTS
 from energon.config.compute.self_managed_groups import InstancesDistribution, Override
 from energon.config.framework.documents import value_at
 from energon.config.quota_rules import NODE_POLICIES
+from energon.resource_types import FARGATE_PROFILE
 
 _POLICIES = "iam_role_additional_policies"
 _PROFILE = "aws:iam/instanceProfile:InstanceProfile"
@@ -261,7 +262,7 @@ def _read_profile(live: Survey, found: Findings, roles: Roles, view: Json) -> No
     )
     found.keys.setdefault("fargate_profiles", {})[name] = settings
     home = Home("FargateProfile", f"fargate-{name}")
-    found.take(home, "aws:eks/fargateProfile:FargateProfile", home.key, f"{live.name}:{name}")
+    found.take(home, FARGATE_PROFILE, home.key, f"{live.name}:{name}")
     use = Use(
         settings, "iam_role_arn", home, home.key, _POLICIES, FARGATE_POLICIES, "iam_role_name"
     )

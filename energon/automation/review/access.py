@@ -18,6 +18,7 @@ from energon.automation.review.facts import (
 from energon.config.foundation.access import ADMIN_POLICY
 from energon.config.framework.documents import as_list
 from energon.masking import at, known
+from energon.resource_types import ACCESS_POLICY, FARGATE_PROFILE
 
 _LEVEL = "pod-security.kubernetes.io/"
 _SIGN_IN = {
@@ -147,9 +148,7 @@ READERS = {
         members("access", "the roles of Auto Mode's nodes", "computeConfig.nodeRoleArn"),
     ],
     types.ACCESS_ENTRY: [Reader("access", "the access entry {}", _ENTRY, _entry, _is_for_nodes)],
-    "aws:eks/accessPolicyAssociation:AccessPolicyAssociation": [
-        Reader("access", "the access policy {}", _ASSOCIATION, _association, never)
-    ],
+    ACCESS_POLICY: [Reader("access", "the access policy {}", _ASSOCIATION, _association, never)],
     types.IDENTITY_PROVIDER: [
         Reader("access", "the identity provider {}", ("oidc",), _identity_provider, never)
     ],
@@ -170,9 +169,7 @@ READERS = {
         Reader("access", "the capability {}", ("roleArn", "configuration"), _capability, never)
     ],
     types.NODE_GROUP: [setting("access", "the IAM role of {}", "nodeRoleArn")],
-    "aws:eks/fargateProfile:FargateProfile": [
-        setting("access", "the IAM role of {}", "podExecutionRoleArn")
-    ],
+    FARGATE_PROFILE: [setting("access", "the IAM role of {}", "podExecutionRoleArn")],
     types.LAUNCH_TEMPLATE: [
         _metadata("metadataOptions"),
         members("access", "the instance profiles of {}", "iamInstanceProfile.arn"),

@@ -7,9 +7,7 @@ from typing import Any
 
 from energon.automation.teardown.state import Resource
 from energon.config.foundation.tags import CLUSTER_TAG
-from energon.resource_types import CLUSTER, COMPONENT
-
-_KUBERNETES_PROVIDER = "pulumi:providers:kubernetes"
+from energon.resource_types import CLUSTER, COMPONENT, KUBERNETES_PROVIDER
 
 # Tags that name a cluster, set by Energon, the CNI, the load balancer controller, and
 # Karpenter or Auto Mode.
@@ -37,7 +35,7 @@ class Cluster:
     def endpoints(self) -> set[str]:
         """Unlike its ARN, the endpoint tells a cluster from a later one of the same name."""
         known = [each.outputs.get("endpoint") for each in self.of_type(CLUSTER)]
-        known += [p.outputs.get("clusterIdentifier") for p in self.of_type(_KUBERNETES_PROVIDER)]
+        known += [p.outputs.get("clusterIdentifier") for p in self.of_type(KUBERNETES_PROVIDER)]
         return set(filter(None, known))
 
     def owns(self, tag_list: Iterable[Mapping[str, str]] | None) -> bool:
@@ -55,7 +53,7 @@ class Cluster:
         providers = {
             each.urn
             for each in resources
-            if each.type == _KUBERNETES_PROVIDER
+            if each.type == KUBERNETES_PROVIDER
             and any(endpoint in json.dumps(each.outputs) for endpoint in self.endpoints)
         }
         return {each.urn for each in resources if each.provider in providers}

@@ -3,10 +3,8 @@
 import asyncio
 import time
 
-from energon.direct.kubernetes import KubernetesApi, KubernetesError
+from energon.direct.kubernetes import ADMITTED_PATH, KubernetesApi, KubernetesError
 
-# Any access entry allows discovery. Reading this path also needs the entry's policy.
-_PATH = "/api/v1/namespaces/kube-system"
 # EKS runs several API servers, and one may learn of a new entry before another.
 _CALLS = 3
 _PAUSE_SECONDS = 2
@@ -27,4 +25,4 @@ async def wait_for_api(kubeconfig: str, patience: float) -> str | None:
 def _try_api(kubeconfig: str) -> None:
     api = KubernetesApi(kubeconfig)
     for _ in range(_CALLS):
-        api.get(_PATH)
+        api.get(ADMITTED_PATH)

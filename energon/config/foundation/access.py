@@ -43,6 +43,13 @@ _AccessPolicyArn = Annotated[
 _Namespace = Annotated[Text, matching(r"[a-z0-9*-]{1,63}", "must be a namespace, with * allowed")]
 
 
+def principal_of(caller_arn: str) -> str:
+    """The role behind an STS session's ARN, without its path. Any other ARN stays as it is."""
+    account, is_session, session = caller_arn.partition(":assumed-role/")
+    role = f"{account.replace(':sts:', ':iam:')}:role/{session.partition('/')[0]}"
+    return role if is_session else caller_arn
+
+
 def principal_identity(arn: str) -> str:
     """The ARN without its path, which is how EKS and IAM tell principals apart."""
     kind, _, path = arn.partition("/")

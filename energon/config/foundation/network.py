@@ -19,6 +19,12 @@ from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, refuse
 from energon.config.framework.types import Choice, Distinct, Ipv4Cidr, Text, matching
 
+DEFAULT_ROUTES = ("0.0.0.0/0", "0.0.0.0/1")
+"""The destinations of a route that leads out of the VPC."""
+FOR_IMAGES = ("ecr.api", "ecr.dkr", "s3")
+FOR_NODES = ("ec2", *FOR_IMAGES)
+"""The services that a node must reach to join a cluster."""
+
 _OF_ANOTHER_VPC = (
     "vpc_id",
     "vpc_lookup_override",

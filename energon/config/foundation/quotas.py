@@ -1,5 +1,6 @@
 """The quotas and size limits that a config can reach, each with the document that states it."""
 
+import re
 from dataclasses import dataclass
 
 from energon.config.framework.problems import Problems, advise, refuse
@@ -33,8 +34,13 @@ class Quota:
             yield advise(
                 key,
                 f"{found}, and AWS's default quota is {self.default:,}. {fix}, or first raise the "
-                f'{self.service} quota "{self.name}" in Service Quotas.',
+                f'{self.service} quota "{self.name}" in Service Quotas to {used:,}.',
             )
+
+    def wanted_in(self, warning: str) -> int:
+        """The value to which a warning from `problems` says to raise this quota, or else 0."""
+        found = re.search(rf'"{re.escape(self.name)}" in Service Quotas to ([\d,]+)', warning)
+        return int(found[1].replace(",", "")) if found else 0
 
 
 GROUP_RULES = Quota("Inbound or outbound rules per security group", _VPC, 1000, 60, "VPC")

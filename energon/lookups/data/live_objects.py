@@ -6,10 +6,11 @@ from energon.direct import Unreachable
 from energon.direct.kubernetes import KubernetesApi, KubernetesError
 from energon.lookups.framework.engine import is_offline
 from energon.lookups.framework.state import Deployed, State
+from energon.resource_types import KUBERNETES_PROVIDER
 
 
 def kubernetes_provider(state: State) -> Deployed | None:
-    return next(iter(state.named("pulumi:providers:kubernetes", "platform")), None)
+    return next(iter(state.named(KUBERNETES_PROVIDER, "platform")), None)
 
 
 def read_objects(state: State, *paths: str) -> list[dict[str, Any] | None]:

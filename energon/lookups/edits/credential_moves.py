@@ -19,6 +19,7 @@ from energon.config.platform.addon_kinds import ADDON_KINDS, POD_IDENTITY_AGENT
 from energon.config.platform.addons import Addon
 from energon.lookups.framework.state import State
 from energon.lookups.platform.credentials import Credentials, deployed_credentials
+from energon.resource_types import FARGATE_PROFILE
 
 _SWITCH = "enable_eks_pod_identities"
 _OIDC_PROVIDER = "aws:iam/openIdConnectProvider:OpenIdConnectProvider"
@@ -158,7 +159,7 @@ def _fargate_problems(config: ClusterConfig, deployed: Credentials, state: State
     """A pod that starts on Fargate while its service account has an association gets no role."""
     selected = [
         selector["namespace"]
-        for profile in state.of_type("aws:eks/fargateProfile:FargateProfile")
+        for profile in state.of_type(FARGATE_PROFILE)
         for selector in profile.outputs.get("selectors") or []
     ]
     accounts = [account for account in config.service_accounts if account not in _DAEMONS]

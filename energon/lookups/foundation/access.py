@@ -7,7 +7,12 @@ import pulumi_aws as aws
 from energon.config.cluster import ClusterConfig
 from energon.config.compute.all_groups import NodeGroupConfig
 from energon.config.compute.managed_groups import Managed
-from energon.config.foundation.access import ADMIN_POLICY, AccessConfig, principal_identity
+from energon.config.foundation.access import (
+    ADMIN_POLICY,
+    AccessConfig,
+    principal_identity,
+    principal_of,
+)
 from energon.config.foundation.tags import CLUSTER_TAG
 from energon.config.framework.problems import Problems, advise, refuse
 from energon.config.framework.types import literals
@@ -16,7 +21,7 @@ from energon.lookups.edits.replacement import auto_mode_role_arn
 from energon.lookups.foundation.live import LiveCluster
 from energon.lookups.framework.session import Session, together, unless_invented
 from energon.lookups.framework.state import State
-from energon.resource_types import ACCESS_ENTRY
+from energon.resource_types import ACCESS_ENTRY, ACCESS_POLICY
 
 
 async def find_foreign_entries(
@@ -77,11 +82,10 @@ async def find_caller(session: Session) -> str:
     identity = await session.get("aws:region", aws.get_caller_identity_output)
     if ":assumed-role/" not in identity.arn:
         return identity.arn
-    account, _, session_path = identity.arn.replace(":sts:", ":iam:").partition(":assumed-role/")
     # Reading the path needs iam:GetRole, which a deployer may not have for its own role.
     lookup = aws.iam.get_session_context_output
     if await session.fails_with("api error AccessDenied", lookup, arn=identity.arn):
-        return f"{account}:role/{session_path.partition('/')[0]}"
+        return principal_of(identity.arn)
     return (await session.get("cluster_admins", lookup, arn=identity.arn)).issuer_arn
 
 
@@ -95,7 +99,7 @@ def _is_admin(config: AccessConfig, deployer: str) -> bool:
 
 def _granted_admins(state: State) -> set[str]:
     """The principals to which the stack has given cluster admin so far."""
-    grants = state.of_type("aws:eks/accessPolicyAssociation:AccessPolicyAssociation")
+    grants = state.of_type(ACCESS_POLICY)
     return {
         principal_identity(each.outputs["principalArn"])
         for each in grants

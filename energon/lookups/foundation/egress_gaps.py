@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from energon.config.cluster import ClusterConfig
+from energon.config.foundation.network import FOR_IMAGES, FOR_NODES
 from energon.config.framework.problems import Problems, advise, listed, refuse, warn
 from energon.config.platform.addon_kinds import ADDON_KINDS, OBSERVABILITY, POD_IDENTITY_AGENT
 from energon.config.platform.gitops.urls import is_ssh, location
@@ -11,7 +12,6 @@ from energon.lookups.facts import Facts
 from energon.lookups.foundation.egress import ANY_VPC, host_of
 from energon.lookups.foundation.fips_endpoints import private_link_name
 from energon.lookups.foundation.network import Subnet
-from energon.lookups.foundation.reach import FOR_IMAGES
 from energon.lookups.framework.session import unless_invented
 
 _NODE_CLASS_EXCEPTIONS = 50
@@ -72,7 +72,7 @@ def _nodes_of_aws(
         subnets = [subnet for profile in facts.profiles for subnet in profile.subnets]
         yield "fargate_profiles", "Fargate", subnets, FOR_IMAGES
     if config.auto_mode_pools:
-        services = ("ec2", *FOR_IMAGES, "eks-auth")
+        services = (*FOR_NODES, "eks-auth")
         key = "compute_config.node_pools"
         yield key, "Auto Mode's built-in pools", facts.network.control_plane, services
 

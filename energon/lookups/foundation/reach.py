@@ -9,6 +9,7 @@ import pulumi_aws as aws
 from pulumi import Input
 
 from energon.config.cluster import ClusterConfig
+from energon.config.foundation.network import FOR_NODES
 from energon.config.framework.problems import Problems, advise, listed, refuse
 from energon.config.framework.types import literals
 from energon.config.platform.addon_kinds import ADDON_KINDS, OBSERVABILITY
@@ -22,10 +23,8 @@ from energon.policies.document import Place
 
 _KEY = "vpc_endpoint_lookup_overrides"
 _SEVERAL = "several"
-FOR_IMAGES = ("ecr.api", "ecr.dkr", "s3")
-_FOR_NODES = ("ec2", *FOR_IMAGES)
 _FOR_PODS = [name for each in (*CONTROLLERS, *ADDON_KINDS.values()) for name in each.endpoints]
-_SERVICES = sorted({*_FOR_NODES, *_FOR_PODS, "eks-auth", "ssm", "sts"})
+_SERVICES = sorted({*FOR_NODES, *_FOR_PODS, "eks-auth", "ssm", "sts"})
 _OPTIONAL = ("acm", "ec2messages", "monitoring", "secretsmanager", "ssmmessages", "wafv2", "xray")
 """No cluster needs their endpoints, but one that exists is used instead of a proxy."""
 
@@ -153,12 +152,12 @@ def _with_fips(place: Place, services: Iterable[str]) -> set[str]:
 
 def _needed_services(config: ClusterConfig, place: Place) -> set[str]:
     logins = {"sts" if config.needs_irsa(each) else "eks-auth" for each in config.system_namespaces}
-    needed = {*_FOR_NODES, *logins, *(name for each in config.installed for name in each.endpoints)}
+    needed = {*FOR_NODES, *logins, *(name for each in config.installed for name in each.endpoints)}
     if not config.fips:
         return needed
     # EKS names the add-ons' images by ECR's ordinary host, and Fluent Bit has no FIPS setting.
     ordinary = {
-        *_FOR_NODES,
+        *FOR_NODES,
         *([*logins, "logs"] if OBSERVABILITY in config.installed_addons else []),
     }
     return _with_fips(place, needed) | ordinary

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import pulumi_aws as aws
 
+from energon.config.foundation.network import DEFAULT_ROUTES
 from energon.lookups.foundation.network import Subnet, Vpc
 from energon.lookups.framework.session import Session, by, together
 
@@ -13,8 +14,6 @@ WayOut = Literal["gateway", "internet", "none"]
 
 PLANNED_TABLE = "planned"
 """Stands for the ID of any private route table that `create_vpc` makes."""
-
-_EVERYWHERE = ("0.0.0.0/0", "0.0.0.0/1")
 
 
 class Route(NamedTuple):
@@ -47,7 +46,7 @@ async def _route(session: Session, vpc_id: str, subnet_id: str) -> Route:
             key, lookup, vpc_id=vpc_id, filters=by(**{"association.main": "true"})
         )
     for route in table.routes or []:
-        if route.cidr_block in _EVERYWHERE:
+        if route.cidr_block in DEFAULT_ROUTES:
             is_public = (route.gateway_id or "").startswith("igw-")
             way = "internet" if is_public else "gateway"
             return Route(way, table.id, route.nat_gateway_id or "")

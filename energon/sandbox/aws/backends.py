@@ -9,7 +9,7 @@ from energon.offline.account import partition_of
 from energon.policies.document import Place
 from energon.sandbox.aws.errors import Require
 
-_GLOBAL_SERVICES = {"iam", "route53", "s3", "sts"}
+_GLOBAL_SERVICES = {"iam", "organizations", "route53", "s3", "sts"}
 
 
 class Backends(Place):
@@ -48,6 +48,17 @@ def placement_groups(ec2: Any) -> dict[str, Any]:
 def reservations(ec2: Any) -> dict[str, Any]:
     """Each capacity reservation as EC2 describes it, by ID."""
     return vars(ec2).setdefault("capacity_reservations", {})
+
+
+def quotas(aws: Backends) -> dict[str, int]:
+    """The quotas that a test has set, by their code or their key in IAM's account summary."""
+    return vars(aws.iam).setdefault("quotas", {})
+
+
+def documents_of(principal: Any) -> list[str]:
+    """The inline and attached policies of a role or a user."""
+    attached = (each for policy in principal.managed_policies.values() for each in policy.versions)
+    return [*principal.policies.values(), *(each.document for each in attached if each.is_default)]
 
 
 def template_version(ec2: Any, key: str | None, number: str, require: Require) -> tuple[Any, Any]:

@@ -44,6 +44,14 @@ class Control:
         query = urlencode({"region": region, "cluster": cluster, "insights": given})
         self._send("POST", f"insights?{query}")
 
+    def set_quota(self, code: str, value: int) -> None:
+        """Have AWS report a quota, by its code or its key in IAM's account summary."""
+        self._send("POST", f"quota?{urlencode({'code': code, 'value': value})}")
+
+    def set_console_output(self, instance: str, text: str, region: str = "us-east-1") -> None:
+        query = urlencode({"region": region, "instance": instance, "text": text})
+        self._send("POST", f"console-output?{query}")
+
     def calls(self) -> list[Call]:
         """The mutating calls so far, refused ones included, oldest first."""
         return [Call(*call) for call in self._send("GET", "calls")]

@@ -19,6 +19,7 @@ from werkzeug import Response
 from werkzeug.wsgi import get_input_stream
 
 from energon.offline.account import Account, Insight
+from energon.sandbox.aws.backends import Backends, quotas
 from energon.sandbox.aws.calls import Calls
 from energon.sandbox.aws.control import Call
 from energon.sandbox.aws.eks.api import EksApi
@@ -36,6 +37,7 @@ _SERVICES_BY_SIGNING_NAME = {
     "elasticfilesystem": "efs",
     "elasticloadbalancing": "elbv2",
     "monitoring": "cloudwatch",
+    "servicequotas": "service-quotas",
     "tagging": "resourcegroupstaggingapi",
 }
 _FREE_REPEATS = 4
@@ -142,7 +144,17 @@ class Gateway:
             given = TypeAdapter(list[Insight]).validate_json(query["insights"])
             self._eks.set_insights(query["region"], query["cluster"], given)
 
+        def set_quota() -> None:
+            aws = Backends(self._account.id, self._account.region)
+            quotas(aws)[request.args["code"]] = int(request.args["value"])
+
+        def set_console_output() -> None:
+            ec2 = Backends(self._account.id, request.args["region"]).ec2
+            ec2.get_instance(request.args["instance"]).console_output = request.args["text"]
+
         route("GET", "token", token)
+        route("POST", "quota", set_quota)
+        route("POST", "console-output", set_console_output)
         route("POST", "insights", set_insights)
         route("GET", "calls", lambda: self._calls.mutating)
         route("GET", "uses", lambda: list(self._calls.uses))

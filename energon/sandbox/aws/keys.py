@@ -7,6 +7,7 @@ from energon.sandbox.aws.backends import Backends
 from energon.sandbox.aws.errors import Require
 from energon.sandbox.aws.policies import allowing, covers, principals
 
+DEAD_KEY = "Client.InvalidKMSKey.InvalidState: The KMS key provided is in an incorrect state"
 _SCALING_ROLE = "role/aws-service-role/autoscaling.amazonaws.com/AWSServiceRoleForAutoScaling"
 
 
@@ -65,3 +66,9 @@ def check_disk_keys(aws: Backends, template_data: dict[str, Any], require: Requi
                     f"Auto Scaling's service-linked role lacks kms:{operation} on {reference}."
                 )
                 require(by_policy or operation in granted, message)
+
+
+def has_dead_disk_key(aws: Backends, mappings: list[Any]) -> bool:
+    """Whether EC2 would end an instance at its launch, as a disk's key is not enabled."""
+    references = filter(None, (each.get("Ebs", {}).get("KmsKeyId") for each in mappings))
+    return any(key and key.key_state != "Enabled" for key in (find_key(aws, r) for r in references))

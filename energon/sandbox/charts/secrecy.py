@@ -1,33 +1,11 @@
-"""Keeps secrets out of messages from Helm and Kubernetes, which quote the values they refuse."""
+"""Keeps a release's secrets out of messages from Helm and Kubernetes."""
 
-import re
-from base64 import b64encode
 from typing import Any
 
 from energon.sandbox.plugin import Secret, leaves, reveal
-
-_PIECE = 7
-"""Helm's YAML parser quotes this many characters of a long value."""
+from energon.secrecy import redacted
 
 
 def without_secrets(message: str, inputs: Any) -> str:
-    """Hides every piece of a secret, since a template may have cut, escaped or encoded it."""
     secrets = reveal([leaf for leaf in leaves(inputs) if isinstance(leaf, Secret)])
-    texts = {str(leaf) for leaf in leaves(secrets) if type(leaf) in (str, int, float)} - {""}
-    # The base64 of a text depends on its position in the whole that was encoded.
-    texts |= {b64encode(text.encode()[skip:]).decode() for text in texts for skip in range(3)}
-    pieces = {text[at : at + _PIECE].lower() for text in texts for at in range(len(text))}
-    spans = [
-        (at, at + _PIECE)
-        for at in range(len(message) - _PIECE + 1)
-        if message[at : at + _PIECE].lower() in pieces
-    ]
-    for text in texts:
-        if 0 < len(text) < _PIECE:
-            word = rf"(?<![^\W_]){re.escape(text)}(?![^\W_])"
-            spans += [found.span() for found in re.finditer(word, message, re.IGNORECASE)]
-    hidden = {at for span in spans for at in range(*span)}
-    return "".join(
-        each if at not in hidden else "" if at - 1 in hidden else "[secret]"
-        for at, each in enumerate(message)
-    )
+    return redacted(message, (str(x) for x in leaves(secrets) if type(x) in (str, int, float)))

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from functools import partial
 
 from energon.offline import account
-from energon.sandbox.aws.eks import access, footprint, networks
+from energon.sandbox.aws.eks import access, footprint, health, networks
 from energon.sandbox.aws.eks.cluster_rules import check_cluster, check_cluster_role, check_version
 from energon.sandbox.aws.eks.cluster_updates import UPDATE_TYPES, logging_after
 from energon.sandbox.aws.eks.offerings import DEFAULT_VERSION
@@ -52,7 +52,7 @@ def create_cluster(eks: Eks, request: Json) -> Json:
 
 def describe_cluster(eks: Eks, request: Json) -> Json:
     eks.work.poll(eks.cluster(request["name"]).view["arn"])
-    return {"cluster": eks.cluster(request["name"]).view}
+    return {"cluster": health.of_cluster(eks, eks.cluster(request["name"]).view)}
 
 
 def list_clusters(eks: Eks, request: Json) -> Json:

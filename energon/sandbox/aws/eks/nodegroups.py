@@ -3,7 +3,7 @@
 import re
 import time
 
-from energon.sandbox.aws.eks import access, footprint, networks, nodes, roles
+from energon.sandbox.aws.eks import access, footprint, health, networks, nodes, roles
 from energon.sandbox.aws.eks import nodegroup_rules as rules
 from energon.sandbox.aws.eks.insights import rollback_target
 from energon.sandbox.aws.eks.refusals import require, require_free, require_state
@@ -49,7 +49,7 @@ def create_nodegroup(eks: Eks, request: Json) -> Json:
 
 def describe_nodegroup(eks: Eks, request: Json) -> Json:
     eks.work.poll(_nodegroup(eks, request)["nodegroupArn"])
-    return {"nodegroup": _nodegroup(eks, request)}
+    return {"nodegroup": health.of_nodegroup(eks, _nodegroup(eks, request))}
 
 
 def list_nodegroups(eks: Eks, request: Json) -> Json:

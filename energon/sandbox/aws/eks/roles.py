@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from energon.sandbox.aws.backends import documents_of
 from energon.sandbox.aws.eks.refusals import require
 from energon.sandbox.aws.eks.state import Eks
 from energon.sandbox.aws.policies import allowing, covers, trusts
@@ -25,10 +26,4 @@ def trusting_role(eks: Eks, arn: str, service: str, *more_actions: str) -> Any:
 
 
 def allows(role: Any, action: str) -> bool:
-    managed = [
-        version.document
-        for policy in role.managed_policies.values()
-        for version in policy.versions
-        if version.is_default
-    ]
-    return covers(allowing([*role.policies.values(), *managed]), action)
+    return covers(allowing(documents_of(role)), action)

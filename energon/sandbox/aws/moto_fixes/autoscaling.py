@@ -6,11 +6,11 @@ from uuid import uuid4
 from moto.autoscaling.models import FakeAutoScalingGroup
 from moto.autoscaling.responses import AutoScalingResponse
 from moto.core.responses import ActionResult
-from moto.core.utils import camelcase_to_underscores
+from moto.core.utils import camelcase_to_underscores, utcnow
 
 from energon.sandbox.aws.backends import Backends, check_instance_type, template_version
-from energon.sandbox.aws.errors import requirement
-from energon.sandbox.aws.keys import check_disk_keys
+from energon.sandbox.aws.errors import AwsError, requirement
+from energon.sandbox.aws.keys import DEAD_KEY, check_disk_keys, has_dead_disk_key
 from energon.sandbox.aws.launches import check_launch, is_capacity_block, placement_groups_in
 from energon.sandbox.aws.moto_fixes.patching import Method, around, operation, param
 
@@ -109,6 +109,32 @@ def _fill_the_capacity(original: Method, group: Any, capacity: int | None) -> ob
         return original(group, capacity)
     finally:
         group.mixed_instances_policy = policy
+
+
+@around(FakeAutoScalingGroup, "replace_autoscaling_group_instances")
+def _record_the_launch(original: Method, group: Any, *more: Any) -> None:
+    """A launch fails if something that the template names was deleted or disabled since."""
+    scaling, template = group.autoscaling_backend, group.ec2_launch_template
+    data = template.get_version(group.launch_template_version).data if template else None
+    outcome = {"StatusCode": "Successful"}
+    try:
+        if data:
+            _check_references(scaling, data)
+            aws = Backends(scaling.account_id, scaling.region_name)
+            _require(not has_dead_disk_key(aws, data.get("BlockDeviceMappings", [])), DEAD_KEY)
+    except AwsError as refusal:
+        outcome = {"StatusCode": "Failed", "StatusMessage": refusal.message}
+    else:
+        original(group, *more)
+    activity = {"ActivityId": str(uuid4()), "AutoScalingGroupName": group.name, **outcome}
+    activity |= {"Cause": "The group was below its size.", "StartTime": utcnow()}
+    vars(group).setdefault("activities", []).insert(0, activity)
+
+
+@operation(AutoScalingResponse)
+def describe_scaling_activities(call: Any) -> ActionResult:
+    group = call.autoscaling_backend.autoscaling_groups.get(param(call, "AutoScalingGroupName"))
+    return ActionResult({"Activities": getattr(group, "activities", [])})
 
 
 @around(AutoScalingResponse, "set_instance_protection")

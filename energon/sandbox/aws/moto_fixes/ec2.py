@@ -1,24 +1,29 @@
-"""EC2: no default VPC, instances' interfaces, launch templates and endpoints."""
+"""EC2: no default VPC, instances' interfaces, keys and consoles, launch templates and endpoints."""
 
 from base64 import b64decode
 from types import SimpleNamespace
 from typing import Any
 
+from moto.core.responses import ActionResult
+from moto.core.types import Base64EncodedString
 from moto.ec2.models import EC2Backend
-from moto.ec2.models.instances import Instance
+from moto.ec2.models.instances import Instance, StateReason
 from moto.ec2.models.launch_templates import LaunchTemplate
 from moto.ec2.models.vpcs import VPCEndPoint
+from moto.ec2.responses.general import General
 from moto.ec2.responses.launch_templates import LaunchTemplates
 from moto.ec2.utils import parse_user_data
 
+from energon.sandbox.aws.backends import Backends
 from energon.sandbox.aws.errors import AwsError, requirement
+from energon.sandbox.aws.keys import DEAD_KEY, has_dead_disk_key
 from energon.sandbox.aws.moto_fixes import (  # noqa: F401 (applied on import)
     capacity,
     security_groups,
     speed,
     vpcs,
 )
-from energon.sandbox.aws.moto_fixes.patching import Method, around, param
+from energon.sandbox.aws.moto_fixes.patching import Method, around, operation, param
 
 _require = requirement("InvalidParameterValue")
 _USER_DATA_BYTES = 16384
@@ -75,6 +80,27 @@ def _use_the_interfaces_groups(original: Method, ec2: Any, *more: Any, **named: 
     if interfaces := data.get("NetworkInterfaces"):
         named["security_group_ids"] = interfaces[0].get("Groups", [])
     return original(ec2, *more, **named)
+
+
+@around(EC2Backend, "run_instances")
+def _end_without_a_key(original: Method, ec2: Any, *more: Any, **named: Any) -> object:
+    """EC2 accepts the launch, and then ends each instance whose disk it cannot encrypt."""
+    reservation: Any = original(ec2, *more, **named)
+    data = _template_data(ec2, named.get("launch_template"))
+    mappings = named.get("block_device_mappings") or data.get("BlockDeviceMappings", [])
+    if has_dead_disk_key(Backends(ec2.account_id, ec2.region_name), mappings):
+        for instance in reservation.instances:
+            instance.terminate()
+            instance.state_reason = StateReason(DEAD_KEY, DEAD_KEY.partition(":")[0])
+    return reservation
+
+
+@operation(General)
+def get_console_output(call: Any) -> ActionResult:
+    """No instance boots, so its console is empty unless a test has written to it."""
+    instance = call.ec2_backend.get_instance(param(call, "InstanceId"))
+    output = Base64EncodedString.from_raw_string(getattr(instance, "console_output", ""))
+    return ActionResult({"InstanceId": instance.id, "Output": output})
 
 
 @around(LaunchTemplates, "create_launch_template", "create_launch_template_version")

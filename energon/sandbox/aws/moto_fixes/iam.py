@@ -1,11 +1,13 @@
-"""IAM: an OIDC provider's audiences can change, and an instance profile's tags can be listed."""
+"""IAM: an OIDC provider's audiences, an instance profile's tags, and the account's quotas."""
 
 from typing import Any
 
 from moto.core.responses import ActionResult, EmptyResult
 from moto.iam.responses import IamResponse
 
+from energon.sandbox.aws.backends import Backends, quotas
 from energon.sandbox.aws.errors import requirement
+from energon.sandbox.aws.moto_fixes import simulator  # noqa: F401 (applied on import)
 from energon.sandbox.aws.moto_fixes.patching import operation, param
 
 _MOST_AUDIENCES = 100
@@ -31,6 +33,13 @@ def remove_client_id_from_open_id_connect_provider(call: Any) -> EmptyResult:
 def list_instance_profile_tags(call: Any) -> ActionResult:
     profile = call.backend.get_instance_profile(param(call, "InstanceProfileName"))
     return ActionResult({"Tags": profile.tags, "IsTruncated": False})
+
+
+@operation(IamResponse)
+def get_account_summary(call: Any) -> ActionResult:
+    summary = call.backend.get_account_summary().summary_map
+    given = quotas(Backends(call.current_account, call.region))
+    return ActionResult({"SummaryMap": {key: given.get(key, summary[key]) for key in summary}})
 
 
 def _provider_and_other_audiences(call: Any) -> tuple[Any, list[str]]:

@@ -21,6 +21,9 @@ def seed_identities(backends: Backends, account: Account) -> None:
     for arn in account.policies:
         _, _, path, name = _split(arn)
         iam.create_policy("", path, _document(Action="*", Resource="*"), name, [])
+    if caller := backends.principal(account.caller_arn):
+        # The sandbox refuses no call, and IAM's policy simulator says the same.
+        caller.put_policy("everything", _document(Action="*", Resource="*"))
     _answer_as_caller(backends, account)
 
 

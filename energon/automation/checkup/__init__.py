@@ -1,0 +1,1 @@
+"""`energon doctor`, which reads a stack, its account and its cluster to find what is wrong."""

@@ -1,0 +1,1 @@
+"""Checks of what an update needs and a preview cannot see."""
