@@ -37,14 +37,15 @@ def digest(content):
 
 
 class Repository:
-    """`/charts` is the Helm repository, which wants the login. The registry is open.
+    """`/charts` is the Helm repository, which wants the login. The registry is open, unless
+    `token` is set. Clients then ask `/token` for it.
 
     If `git` is set to a Git repository's folder, that is served as `/charts/repository.git`.
     """
 
-    def __init__(self, address, authority):
+    def __init__(self, address, authority, login):
         self.https, self.oci = f"https://{address}/charts", f"oci://{address}/charts"
-        self.authority = authority
+        self.authority, self.login, self.token = authority, login, None
         self.files, self._index, self.git = {}, {}, None
 
     def publish(self, name, version, archive):
@@ -72,13 +73,17 @@ def serving(folder, username, password):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            is_refused = self.path.startswith("/charts") and self.headers["Authorization"] != login
+            given, wants_token = self.headers["Authorization"], self.path.startswith("/v2/")
+            is_refused = self.path.startswith("/charts") and given != repository.login
+            if wants_token and repository.token:
+                is_refused = given != f"Bearer {repository.token}"
             is_git = self.path.startswith("/charts/repository.git/") and not is_refused
-            content = b"" if is_refused else repository.files.get(self.path, b"")
+            content = b"" if is_refused else repository.files.get(self.path.partition("?")[0], b"")
             kind, content = self._from_git() if is_git else (None, content)
             self.send_response(401 if is_refused else 200 if content else 404)
             if is_refused:
-                self.send_header("WWW-Authenticate", "Basic")
+                bearer = f'Bearer realm="https://{self.headers["Host"]}/token",service="charts"'
+                self.send_header("WWW-Authenticate", bearer if wants_token else "Basic")
             if is_git:
                 self.send_header("Content-Type", kind)
             self.send_header("Content-Length", str(len(content)))
@@ -112,7 +117,7 @@ def serving(folder, username, password):
     tls.load_cert_chain(*_certificate(folder))
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.socket = tls.wrap_socket(server.socket, server_side=True)
-        repository = Repository(f"127.0.0.1:{server.server_port}", folder / "authority.pem")
+        repository = Repository(f"127.0.0.1:{server.server_port}", folder / "authority.pem", login)
         Thread(target=server.serve_forever).start()
         try:
             yield repository

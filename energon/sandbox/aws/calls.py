@@ -18,6 +18,7 @@ class Calls:
         # The provider polls without a pause, so repeats are not kept.
         self.uses: dict[Use, None] = {}
         self._failing_call: int | None = None
+        self._refused: dict[str, str] = {}
         self._throttle_every = 0
         self._since_throttle = 0
 
@@ -26,6 +27,9 @@ class Calls:
 
     def throttle(self, every: int) -> None:
         self._throttle_every, self._since_throttle = every, 0
+
+    def refuse(self, operation: str, code: str) -> None:
+        self._refused = {operation: code}
 
     def record_use(self, call: Call, user_agent: str, body: bytes) -> None:
         app, fields = _APP.search(user_agent), _NAMING_FIELDS.get(call.service, ())
@@ -40,6 +44,8 @@ class Calls:
         if self._since_throttle == self._throttle_every:
             self._since_throttle = 0
             raise throttling(call.service, protocol)
+        if code := self._refused.get(call.operation):
+            raise AwsError(code, f"{call.operation} was told to fail.")
         if call.operation.startswith(_READING):
             return
         self.mutating.append(call)

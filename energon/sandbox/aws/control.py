@@ -34,6 +34,10 @@ class Control:
         """Fail the nth mutating call from now, once, with an error that nothing retries."""
         self._send("POST", f"fail-call/{n}")
 
+    def refuse(self, operation: str = "", code: str = "") -> None:
+        """Answer every call of one operation with this error code. With no arguments, stop."""
+        self._send("POST", f"refuse?{urlencode({'operation': operation, 'code': code})}")
+
     def throttle(self, every: int) -> None:
         """Throttle every nth call, reads included. Zero turns it off."""
         self._send("POST", f"throttle/{every}")

@@ -153,6 +153,7 @@ class Gateway:
             ec2.get_instance(request.args["instance"]).console_output = request.args["text"]
 
         route("GET", "token", token)
+        route("POST", "refuse", lambda: self._calls.refuse(**request.args.to_dict()))
         route("POST", "quota", set_quota)
         route("POST", "console-output", set_console_output)
         route("POST", "insights", set_insights)

@@ -46,9 +46,6 @@ def causes_in_routes(stranded: Stranded) -> Results:
     elif nat_id := route.get("NatGatewayId"):
         for gateway in _described(stranded, "nat_gateways", {"nat-gateway-id": nat_id}):
             addresses = [each.get("PublicIp") for each in gateway["NatGatewayAddresses"]]
-            if gateway["State"] != "available":
-                cause = f"The NAT gateway of {subnet}, {nat_id}, is {gateway['State']}."
-                yield stranded.because(cause, _NEW_WAY_OUT)
     shut_out = [a for a in addresses if a and not _is_in(a, access.get("publicAccessCidrs", []))]
     if shut_out and not access["endpointPrivateAccess"]:
         yield stranded.because(
