@@ -9,9 +9,9 @@ from typing import Any
 
 from energon import resource_types as types
 from energon.adopt.findings import Findings, Note, given
+from energon.automation.resources import revealed
 from energon.automation.sole_writer import Entries
 from energon.automation.steps import Step
-from energon.automation.teardown.state import revealed
 from energon.config.adoption.aspects import OTHER_SETTINGS, aspect_of
 from energon.config.adoption.blocked_keys import blocked_keys
 from energon.config.adoption.settings import PREFIX, reference

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from energon import resource_types as types
 from energon.adopt.terraform_state import Instance
-from energon.automation.teardown.state import revealed
+from energon.automation.resources import revealed
 from energon.config.adoption.blocked_keys import as_snake
 from energon.config.foundation.security_groups import PROTOCOLS_WITH_PORTS
 from energon.config.framework.documents import value_at

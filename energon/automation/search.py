@@ -8,8 +8,8 @@ from typing import Any
 from energon.automation.errors import Guarded
 from energon.automation.identifiers import candidates
 from energon.automation.repair import UNREAD, label, unfinished_creates
+from energon.automation.resources import Resource
 from energon.automation.teardown.account import check_account
-from energon.automation.teardown.state import Resource
 from energon.direct.aws import Clients
 from energon.resource_types import HELM_RELEASE, SECURITY_GROUP, name_in
 

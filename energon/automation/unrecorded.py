@@ -14,11 +14,11 @@ from pulumi import automation as auto
 
 from energon.automation.errors import AutomationError, StackRefused
 from energon.automation.repair import UNREAD, label, unfinished_creates
+from energon.automation.resources import revealed
 from energon.automation.search import Ids, close_default_egress, find_ids
 from energon.automation.sole_writer import Entries, SoleWriter
 from energon.automation.stacks import explained, open_stack
 from energon.automation.teardown.account import explained_aws
-from energon.automation.teardown.state import revealed
 from energon.resource_types import SIGNATURE_KEY
 
 # An import loses a key pair's public key, and accepts a queue's URL only on AWS's own hosts.

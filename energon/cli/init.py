@@ -26,6 +26,7 @@ To try it without an AWS account:
 
 To deploy it to AWS:
   pulumi stack init dev
+  energon doctor dev
   pulumi up"""
 _PRIVATE = (
     "The Kubernetes API is private, because no range was given (--api-cidr). On AWS, `pulumi up` "

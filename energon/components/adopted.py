@@ -20,7 +20,7 @@ from energon.config.adoption.blocked_keys import as_snake
 from energon.config.adoption.settings import EXTRAS, PART, PREFIX, Adopted, reference
 from energon.config.cluster import ClusterConfig
 from energon.config.framework.documents import present
-from energon.config.framework.problems import Problem, settle, warn
+from energon.config.framework.problems import Problem, advise
 from energon.lookups.framework.engine import wait_for
 
 # The provider takes either a name or a prefix for it, but not both.
@@ -83,8 +83,8 @@ class AdoptedResources(Part):
         return made
 
     def finish(self) -> list[Problem]:
-        """Call this once every resource is declared: only then is it known which entries match
-        none. Returns a warning for each of those, or under `strict` raises `ConfigError`."""
+        """Call this once every resource is declared. Returns advice about the entries that matched
+        none. It is too late to refuse them, since the update has begun."""
         for resource in self._omitted:
             vars(resource)["id"] = pulumi.Output.from_input(None)
         adopted = self._adopted
@@ -94,8 +94,7 @@ class AdoptedResources(Part):
             refs = (*entry.live, *entry.inputs, *without)
             keys |= {f"adopted.kept.{name}.{ref}": ref for ref in refs}
         message = "names no resource of this cluster, so it has no effect. Remove it."
-        unused = (warn(key, message) for key, ref in keys.items() if ref not in self._seen)
-        return settle(self._config.judged(unused))
+        return [advise(key, message) for key, ref in keys.items() if ref not in self._seen]
 
     def _transform(
         self, args: pulumi.ResourceTransformationArgs

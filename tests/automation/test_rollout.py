@@ -11,7 +11,14 @@ from click.testing import CliRunner
 from pulumi.automation import EngineEvent
 
 from energon import automation
-from energon.automation import AutomationError, ChangeReport, rollout, rollouts
+from energon.automation import (
+    AutomationError,
+    ChangeReport,
+    DoctorReport,
+    Finding,
+    rollout,
+    rollouts,
+)
 from energon.automation.stacks import explain
 from energon.automation.update import _up
 from energon.cli import main
@@ -46,6 +53,39 @@ def test_no_stack_starts_after_a_failure(on_update):
     on_update(fail_b)
     outcomes = [each.outcome for each in rollout([["a", "b", "c"], ["d"]], parallel=1).stacks]
     assert outcomes == ["updated", "failed", "skipped", "skipped"]
+
+
+def test_verify_checks_each_wave_and_stops_before_the_next(on_update, monkeypatch):
+    done = []
+
+    def verify(stack, seconds, stop, say):
+        done.append(f"verify {stack}")
+        return DoctorReport(stack, [Finding("It is down.", "-", "-", "pods")] * (stack == "b"))
+
+    on_update(lambda stack: done.append(f"update {stack}"))
+    monkeypatch.setattr(rollouts, "verify_stack", verify)
+    result = rollout([["a"], ["b", "c"], ["d"]], parallel=1, verify=True)
+    assert ", ".join(done) == "update a, verify a, update b, update c, verify b, verify c"
+    assert [each.outcome for each in result.stacks] == [
+        "updated",
+        "unhealthy",
+        "updated",
+        "skipped",
+    ]
+    assert result.status == 3
+
+    done.clear()
+    assert rollout([["b"], ["d"]]).status == 0
+    assert done == ["update b", "update d"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [["--verify", "--preview"], ["--verify", "--matrix"], ["--yes", "--verify-wait", "5"]],
+)
+def test_an_option_of_verify_that_would_have_no_effect_is_refused(options):
+    result = energon("dev", *options)
+    assert (result.exit_code, "Error: --verify" in result.stderr) == (2, True)
 
 
 def test_declining_updates_nothing(on_update):

@@ -7,15 +7,16 @@ from types import SimpleNamespace
 
 import pytest
 
+from energon.automation.clusters import clusters_in
 from energon.automation.errors import AutomationError, Guarded
 from energon.automation.identifiers import candidates
+from energon.automation.resources import Resource
 from energon.automation.teardown import stages
 from energon.automation.teardown.account import Account
-from energon.automation.teardown.clusters import clusters_in
 from energon.automation.teardown.data import _delete_if_empty, _why_keep_file_system, settle_data
 from energon.automation.teardown.footprint import Footprint
 from energon.automation.teardown.guards import refuse_live
-from energon.automation.teardown.state import Resource, without
+from energon.automation.teardown.state import without
 from energon.offline.account import Account as SampleAccount
 from energon.resource_types import CLUSTER, COMPONENT, KMS_KEY, LAUNCH_TEMPLATE, SECURITY_GROUP
 from energon.sandbox.aws.eks.control_planes import ControlPlanes

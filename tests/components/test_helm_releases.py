@@ -4,8 +4,8 @@ from functools import cache
 
 import pytest
 
+from energon.automation.resources import Resource
 from energon.automation.teardown import stages
-from energon.automation.teardown.state import Resource
 from tests.helpers import (
     BARE,
     attempt,

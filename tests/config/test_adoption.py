@@ -172,7 +172,7 @@ def test_every_key_that_an_aspect_blocks_exists():
     assert [each for each in patterns if not fnmatch.filter(places, each)] == []
 
 
-def test_an_entry_that_names_nothing_gets_a_warning_that_strict_refuses():
+def test_an_entry_that_names_nothing_gets_a_warning_and_does_not_stop_the_update():
     keys = adopted()
     keys["adopted"]["identities"]["Role/gone"] = {"name": "gone"}
     # Adoption names such a rule in advance, in case a later edit brings it.
@@ -182,11 +182,10 @@ def test_an_entry_that_names_nothing_gets_a_warning_that_strict_refuses():
         "without": ["QueuePolicy/gone", rule],
     }
     names = ("identities.Role/gone", "kept.queue.Queue/gone", "kept.queue.QueuePolicy/gone")
-    lenient = plan_config(keys | {"strict": False})
-    assert lenient.errors == []
-    for found in map(by_key, (lenient.warnings, plan_config(keys).errors)):
-        assert set(found) == {f"adopted.{name}" for name in names}
-        assert "names no resource" in found["adopted.identities.Role/gone"]
+    plan = plan_config(keys)
+    assert (keys["strict"], plan.errors) == (True, [])
+    assert set(by_key(plan.warnings)) == {f"adopted.{name}" for name in names}
+    assert "names no resource" in by_key(plan.warnings)["adopted.identities.Role/gone"]
 
 
 @pytest.mark.parametrize(

@@ -26,8 +26,10 @@ vpcs = [each for each in boto3.client("ec2").describe_vpcs()["Vpcs"] if not each
 print("VPCs and clusters:", len(vpcs), len(boto3.client("eks").list_clusters()["clusters"]))'
 }
 count
+energon doctor dev
 pulumi up --yes --stack dev
 count
+energon doctor dev
 energon destroy dev --yes
 count
 """
@@ -86,7 +88,7 @@ def start_project(folder, requirement):
 
 
 def live_in_an_empty_account(energon, project):
-    """Creates and destroys the dev stack, exactly as `energon init` wrote it."""
+    """Creates, checks and destroys the dev stack, exactly as `energon init` wrote it."""
     account = project.parent / "empty-account.yaml"
     account.write_text("vpcs: []\n")
     life = run(
@@ -95,6 +97,8 @@ def live_in_an_empty_account(energon, project):
     for kind in ("aws:ec2:Vpc", "aws:eks:NodeGroup", "kubernetes:helm.sh/v3:Release"):
         assert re.search(rf"{kind} \S+ created", life.stdout)
     assert "port-forward svc/argocd-server" in life.stdout
+    assert life.stdout.count("Found no problems in stack dev.") == 2
+    assert "endpoint: this machine can use the Kubernetes API" in life.stdout
     before, running, after = re.findall(r"^VPCs and clusters: (.*)", life.stdout, re.MULTILINE)
     assert (before, running, after) == ("0 0", "1 1", "0 0")
 
@@ -108,18 +112,13 @@ def test_from_a_wheel_a_new_project_comes_up_and_goes(wheel, tmp_path):
 
 
 @pytest.mark.sandbox
-@pytest.mark.soak
-def test_from_a_git_url_a_new_project_comes_up_and_goes(source, tmp_path):
-    live_in_an_empty_account(*start_project(tmp_path, f"git+{source.as_uri()}"))
-
-
-@pytest.mark.sandbox
-def test_from_a_git_url_a_new_project_plans_and_pins_the_commit(source, tmp_path):
-    _, project = start_project(tmp_path, f"git+{source.as_uri()}")
+def test_from_a_git_url_a_new_project_pins_the_commit_and_comes_up_and_goes(source, tmp_path):
+    energon, project = start_project(tmp_path, f"git+{source.as_uri()}")
     commit = run("git", "rev-parse", "HEAD", cwd=source).stdout.strip()
     assert (
         f" @ git+file://localhost{source}@{commit}\n" in (project / "requirements.txt").read_text()
     )
+    live_in_an_empty_account(energon, project)
 
 
 def test_the_wheel_holds_every_file_of_the_package(source, wheel):

@@ -25,8 +25,8 @@ from energon.automation.checkup.before.update import Target, Update
 from energon.automation.checkup.calls import attempted, sign_in
 from energon.automation.checkup.report import DoctorReport, Finding, NotRun, Passed, Results
 from energon.automation.checkup.stack import StackFacts
+from energon.automation.clusters import Cluster
 from energon.automation.stacks import open_stack
-from energon.automation.teardown.clusters import Cluster
 
 Checks = Mapping[str, Callable[[Any], Results]]
 

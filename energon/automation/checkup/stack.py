@@ -8,9 +8,9 @@ from typing import Any
 
 from pulumi import automation as auto
 
+from energon.automation.clusters import clusters_in
+from energon.automation.resources import Resource, revealed
 from energon.automation.stacks import explained
-from energon.automation.teardown.clusters import clusters_in
-from energon.automation.teardown.state import Resource, revealed
 from energon.config.framework.walk import texts_in
 from energon.masking import masked
 from energon.resource_types import KUBERNETES_PROVIDER, SIGNATURE_KEY

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from energon.automation.clusters import Cluster
 from energon.automation.errors import AutomationError
-from energon.automation.teardown.clusters import Cluster
 from energon.direct.aws import SDK_ERRORS, Clients, tolerating
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from energon.automation.irreplaceable import KEY_TYPES
+from energon.automation.resources import Resource
 from energon.automation.teardown.account import Account
 from energon.automation.teardown.report import Leftover
 from energon.automation.teardown.stages import settings_of, users_keys
-from energon.automation.teardown.state import Resource
 from energon.direct import contents
 from energon.direct.aws import tolerating
 from energon.resource_types import BUCKET, FILE_SYSTEM, KMS_KEY

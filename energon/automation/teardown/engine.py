@@ -8,9 +8,10 @@ from contextlib import contextmanager
 from pulumi import automation as auto
 
 from energon.automation.errors import AutomationError
+from energon.automation.resources import read_resources
 from energon.automation.sole_writer import SoleWriter
 from energon.automation.teardown.report import Leftover
-from energon.automation.teardown.state import forgetting, read_resources
+from energon.automation.teardown.state import forgetting
 from energon.resource_types import kind_of, name_in
 
 

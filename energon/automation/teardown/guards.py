@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from energon.automation.clusters import Cluster
 from energon.automation.errors import Guarded
 from energon.automation.repair import label
-from energon.automation.teardown.clusters import Cluster
-from energon.automation.teardown.state import Resource
+from energon.automation.resources import Resource
 from energon.resource_types import CLUSTER
 
 

@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from energon.automation.clusters import Cluster, clusters_in
 from energon.automation.errors import AutomationError, Guarded
 from energon.automation.repair import pending_advice, unfinished_creates
 from energon.automation.stacks import explained, open_stack, state_of
 from energon.automation.teardown.account import Account, explained_aws
-from energon.automation.teardown.clusters import Cluster, clusters_in
 from energon.automation.teardown.data import settle_data
 from energon.automation.teardown.engine import Engine
 from energon.automation.teardown.footprint import Footprint

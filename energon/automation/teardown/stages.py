@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from energon import resource_types as types
 from energon.automation.irreplaceable import KEY_TYPES
-from energon.automation.teardown.state import Resource, with_dependents, with_needs
+from energon.automation.resources import Resource
+from energon.automation.teardown.state import with_dependents, with_needs
 from energon.config.platform.controllers import CONTROLLERS
 
 # These controllers remove the instances and load balancers that the workloads leave.

@@ -1,6 +1,6 @@
 """Plays the kubelets and controllers of a sound cluster, which the sandbox does not run."""
 
-from energon.sandbox.kube.api import reference
+from energon.sandbox.kube.api import reference, root_of
 
 MERGE = "application/merge-patch+json"
 NODE_CLASS = reference("karpenter.k8s.aws/v1", "EC2NodeClass", "default")
@@ -48,12 +48,11 @@ class Controllers:
 
     def set_status(self, target, status):
         """Replaces the whole status. A CRD that accepts any field has no path for it."""
-        live, kind = self.api.get(target), self.api.resources(target["apiVersion"])
-        has_path = any(
-            each["kind"] == target["kind"] and "/status" in each["name"] for each in kind
-        )
+        path = self.api.path(target)
+        offered = self.api.request("GET", root_of(target["apiVersion"]))["resources"]
+        has_path = f"{path.split('/')[-2]}/status" in [each["name"] for each in offered]
         self.api.request(
-            "PUT", self.api.path(target) + "/status" * has_path, live | {"status": status}
+            "PUT", path + "/status" * has_path, self.api.get(target) | {"status": status}
         )
 
     def point_record(self, target, action="UPSERT"):

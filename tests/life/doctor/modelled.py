@@ -7,7 +7,7 @@ from botocore.client import BaseClient
 
 from tests.deployer import BY_HAND
 
-READING = ("Describe", "Get", "List", "Simulate")
+READING = ("Describe", "Get", "List", "Simulate", "AssumeRole")
 
 
 class Member(str):

@@ -23,6 +23,7 @@ from tests.life.doctor.controllers import (
     HOST,
     INGRESS,
     LONG_AGO,
+    MERGE,
     NODE_CLASS,
     POD,
     POOL,
@@ -31,6 +32,7 @@ from tests.life.doctor.controllers import (
     Controllers,
     conditions,
 )
+from tests.life.stack import eventually
 
 pytestmark = pytest.mark.sandbox
 
@@ -39,7 +41,16 @@ MORE = {
     "enable_buckets": True,
     "fargate_profiles": {"jobs": {"selectors": [{"namespace": "jobs"}]}},
     "capabilities": {"kro": KRO},
+    "helm_releases": {
+        "agent": {
+            "repository": "https://example.com",
+            "chart": "agent",
+            "version": "1.0.0",
+            "namespace": "shared",
+        }
+    },
 }
+QUICKLY = {"Delay": 0.2, "MaxAttempts": 200}
 CLUSTER = {"clusterName": NAME}
 EVERYWHERE = {"DestinationCidrBlock": "0.0.0.0/0"}
 
@@ -170,11 +181,11 @@ def test_a_clusters_health_issue(clinic, world, disable_key):
 def test_an_addon_that_is_gone(clinic, world, undo):
     eks, addon = clinic.client("eks"), CLUSTER | {"addonName": "kube-proxy"}
     eks.delete_addon(**addon)
-    eks.get_waiter("addon_deleted").wait(**addon, WaiterConfig={"Delay": 0.2, "MaxAttempts": 200})
+    eks.get_waiter("addon_deleted").wait(**addon, WaiterConfig=QUICKLY)
     undo(
         eks.get_waiter("addon_active").wait,
         **addon,
-        WaiterConfig={"Delay": 0.2, "MaxAttempts": 200},
+        WaiterConfig=QUICKLY,
     )
     undo(eks.create_addon, **addon)
     only(clinic.verify(), "eks", "The add-on kube-proxy is gone.", "pulumi up --refresh")
@@ -276,6 +287,20 @@ def test_a_role_with_no_access_entry_or_one_of_the_wrong_type(clinic, launch):
     only(clinic.verify(), "nodes", "has the type STANDARD and not EC2_LINUX")
 
 
+def test_a_role_that_aws_auth_does_not_list(clinic, world, launch, undo, monkeypatch):
+    """EKS cannot take a cluster back to CONFIG_MAP, so only the description is changed."""
+    view = clinic.client("eks").describe_cluster(name=NAME)["cluster"]
+    mode = {"accessConfig": {"authenticationMode": "CONFIG_MAP"}}
+    monkeypatch.setattr(live.Live, "view", view | mode)
+    launch()
+    cause = only(clinic.verify(), "nodes", "The aws-auth ConfigMap does not list its role").cause
+
+    aws_auth = reference("v1", "ConfigMap", "aws-auth", "kube-system")
+    world.add(aws_auth | {"data": {"mapRoles": f"- rolearn: {cause.split()[-1].rstrip('.')}\n"}})
+    undo(world.api.delete, aws_auth)
+    only(clinic.verify(), "nodes", "found no fault")
+
+
 @pytest.fixture
 def subnet(world):
     """A new subnet with a route table of its own, and no route out."""
@@ -316,9 +341,7 @@ def test_a_public_endpoint_that_does_not_admit_the_nat_gateway(clinic, launch, u
 
     def set_private_access(is_on):
         eks.update_cluster_config(name=NAME, resourcesVpcConfig={"endpointPrivateAccess": is_on})
-        eks.get_waiter("cluster_active").wait(
-            name=NAME, WaiterConfig={"Delay": 0.2, "MaxAttempts": 200}
-        )
+        eks.get_waiter("cluster_active").wait(name=NAME, WaiterConfig=QUICKLY)
 
     set_private_access(False)
     undo(set_private_access, True)
@@ -453,11 +476,13 @@ def test_a_pending_pod_is_given_time_and_then_named_with_its_warning(
     assert (report.findings, [each.is_too_early for each in report.not_run]) == ([], [True])
 
 
-def test_a_workloads_pod_is_not_the_platforms(clinic, world, undo):
-    pod = reference("v1", "Pod", "shop", "default")
-    world.add(pod | {"spec": {"containers": [{"name": "shop", "image": "shop"}]}})
-    undo(world.api.delete, pod)
-    assert clinic.verify().findings == []
+def test_in_a_shared_namespace_only_the_releases_pods_are_the_platforms(clinic, world, undo):
+    for name in ("shop", "agent"):
+        pod = reference("v1", "Pod", name, "shared")
+        pod["metadata"]["labels"] = {"app.kubernetes.io/instance": name}
+        world.add(pod | {"spec": {"containers": [{"name": name, "image": name}]}})
+        undo(world.api.delete, pod)
+    only(clinic.verify(), "pods", "stuck in Pending: shared/agent.")
 
 
 NO_IMAGE = conditions(
@@ -524,7 +549,7 @@ def test_a_load_balancer_that_reaches_no_server(clinic, world, undo):
     undo(world.elbv2.register_targets, **world.server)
     only(clinic.verify(), "argocd_address", "No pod of the server is registered")
 
-    nobody = world.server | {"Targets": [{"Id": "10.0.0.4"}]}
+    nobody = world.server | {"Targets": [{"Id": "10.255.255.4"}]}
     world.elbv2.register_targets(**nobody)
     undo(world.elbv2.deregister_targets, **nobody)
     only(clinic.verify(), "argocd_address", "No pod of the server is healthy: Request timed out")
@@ -593,7 +618,7 @@ def test_objects_that_are_gone(clinic, world):
         "PATCH",
         world.api.path(APPLICATION),
         {"metadata": {"finalizers": []}},
-        "application/merge-patch+json",
+        MERGE,
     )
     world.api.delete(APPLICATION)
     only(clinic.verify(), "argocd_applications", "The application shop is gone")
@@ -619,6 +644,19 @@ def test_the_health_issues_of_a_group_and_of_an_addon(clinic, world):
     found = causes(clinic.verify(), "eks")
     assert "EKS reports AutoScalingGroupNotFound for the node group" in found
     assert "EKS reports InsufficientNumberOfReplicas for the add-on coredns" in found
+
+
+def test_a_cluster_that_is_gone(clinic, world):
+    eks = clinic.client("eks")
+    (group,) = eks.list_nodegroups(**CLUSTER)["nodegroups"]
+    (profile,) = eks.list_fargate_profiles(**CLUSTER)["fargateProfileNames"]
+    eks.delete_nodegroup(**CLUSTER, nodegroupName=group)
+    eks.delete_fargate_profile(**CLUSTER, fargateProfileName=profile)
+    eks.delete_capability(**CLUSTER, capabilityName="kro")
+    eventually(lambda: causes(clinic.verify(), "eks").count("is gone") == 3)
+    eks.delete_cluster(name=NAME)
+    eks.get_waiter("cluster_deleted").wait(name=NAME, WaiterConfig=QUICKLY)
+    only(clinic.verify(), "eks", f"The cluster {NAME} is gone.")
 
 
 def test_every_operation_in_the_source_was_held_to_its_model(clinic):

@@ -113,8 +113,8 @@ def check_health(live: Live) -> Results:
 
 
 def _of_kind(live: Live, kind: _Kind) -> Results:
-    # The ID of each of these is CLUSTER:NAME or CLUSTER,NAME.
-    declared = {each.id[len(live.name) + 1 :] for each in live.cluster.of_type(kind.type)}
+    output = "nodeGroupName" if kind.type == NODE_GROUP else f"{kind.member}Name"
+    declared = {each.outputs.get(output) or "" for each in live.cluster.of_type(kind.type)}
     # Some regions lack Fargate or capabilities, and refuse even to list them.
     if kind.type in (FARGATE_PROFILE, CAPABILITY) and not declared:
         return

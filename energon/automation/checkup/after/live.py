@@ -8,7 +8,7 @@ from typing import Any
 from energon.automation.checkup.calls import in_sandbox
 from energon.automation.checkup.report import NotRun
 from energon.automation.checkup.stack import StackFacts
-from energon.automation.teardown.clusters import Cluster
+from energon.automation.clusters import Cluster
 from energon.direct.aws import Clients, tolerating
 from energon.direct.kubernetes import KubernetesApi, kubeconfig_of
 from energon.resource_types import KUBERNETES_PROVIDER

@@ -172,7 +172,7 @@ efs.FileSystem:
   service: elasticfilesystem
   resources: file-system/*
   read: DescribeFileSystems DescribeLifecycleConfiguration
-  create: CreateFileSystem TagResource PutLifecycleConfiguration
+  create: CreateFileSystem TagResource PutLifecycleConfiguration UpdateFileSystemProtection
   update: UpdateFileSystem PutLifecycleConfiguration TagResource UntagResource
   delete: DeleteFileSystem
 efs.FileSystemPolicy:

@@ -118,7 +118,7 @@ def _vcpus(target: Target) -> Results:
         "ec2", "describe_instances", "Reservations[].Instances[]", Filters=alive
     )
     used = Counter((each["InstanceType"], each.get("InstanceLifecycle", "")) for each in running)
-    sizes = _sizes(target.aws, {type_ for type_, _ in added | used | -added})
+    sizes = _sizes(target.aws, {type_ for type_, _ in (*added, *used)})
     in_use = _by_quota(used, sizes)
     for (code, what), count in (+_by_quota(added, sizes)).items():
         yield from _compare(target, Code("ec2", code), what, count, in_use[code, what])

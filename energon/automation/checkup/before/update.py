@@ -11,9 +11,9 @@ from pulumi import automation as auto
 from energon.automation.checkup.stack import StackFacts
 from energon.automation.consent import allowing
 from energon.automation.errors import AutomationError
+from energon.automation.resources import Resource
 from energon.automation.stacks import explained
 from energon.automation.steps import Step, steps_of
-from energon.automation.teardown.state import Resource
 from energon.direct.aws import Clients
 from energon.masking import is_masked, masked
 from energon.resource_types import CLUSTER, name_in

@@ -46,6 +46,11 @@ def _tie_interface_to_instance(
         instance.nics[0].delete_on_termination = True
 
 
+@around(Instance, "terminate")
+def _end_only_once(original: Method, instance: Any) -> object:
+    return instance._state if instance.state == "terminated" else original(instance)
+
+
 @around(Instance, "add_block_device")
 def _replace_the_images_disk(
     original: Method, instance: Any, size: int | None, device_path: str, *more: Any, **named: Any

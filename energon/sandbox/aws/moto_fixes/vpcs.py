@@ -4,6 +4,7 @@ from ipaddress import ip_network
 from typing import Any
 
 from moto.ec2.models import EC2Backend
+from moto.ec2.models.route_tables import Route
 from moto.ec2.models.subnets import Subnet
 from moto.ec2.responses import EC2Response
 
@@ -141,3 +142,10 @@ def _ipv6_ranges(subnet: Any) -> list[dict[str, Any]]:
 
 
 setattr(Subnet, "ipv6_cidr_block_association_set", property(_ipv6_ranges))  # noqa: B010
+
+
+def _state_of(route: Any) -> str:
+    return "blackhole" if route.nat_gateway and route.nat_gateway.state == "deleted" else "active"
+
+
+setattr(Route, "state", property(_state_of))  # noqa: B010

@@ -2,6 +2,8 @@
 
 import json
 
+from moto.iam.models import get_account_id_from
+
 from energon.offline.account import Account
 from energon.sandbox.aws.backends import Backends
 
@@ -31,7 +33,8 @@ def _answer_as_caller(backends: Backends, account: Account) -> None:
     sts = backends.of("sts")
 
     def get_caller_identity(access_key_id: str, region: str) -> tuple[str, str, str]:
-        if role := sts.get_assumed_role_from_access_key(access_key_id):
+        owner = Backends(get_account_id_from(access_key_id), region).of("sts")
+        if role := owner.get_assumed_role_from_access_key(access_key_id):
             return role.user_id, role.arn, role.account_id
         return "AROASANDBOXCALLER0000:session", account.session_arn, account.id
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from energon.automation.teardown.state import Resource
+from energon.automation.resources import Resource
 from energon.config.foundation.tags import CLUSTER_TAG
 from energon.resource_types import CLUSTER, COMPONENT, KUBERNETES_PROVIDER
 
