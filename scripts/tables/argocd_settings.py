@@ -3,7 +3,7 @@
     python -m scripts.tables.argocd_settings SOURCE CHART
 
 SOURCE is argoproj/argo-cd at the chart's appVersion, and CHART is the unpacked chart.
-The format of the table is in energon/config/platform/argocd_settings.py.
+The format of the table is in energon/config/platform/argocd_values/settings.py.
 """
 
 import re

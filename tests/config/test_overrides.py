@@ -158,7 +158,7 @@ DEFAULTS = """
     *dns*.policy  *dns*.triggerLoopOnEvent  *dns*.txtPrefix
 """
 # The redis-ha chart does not read the first. The user's entries are merged into the others, or
-# argocd_sign_in.py, argocd_rbac.py or the check of Windows nodes names the clash.
+# A check in argocd_values/ or the check of Windows nodes names the clash.
 ELSEWHERE = """
     *.haproxy.tolerations  *.policy.csv  *.oidc.config  *.rbac.scopes
     *.rbac.policy.default  *.enableWindowsIpam  load_balancer*.affinity.nodeAffinity.*

@@ -14,7 +14,7 @@ import pytest
 import yaml
 
 from energon import ConfigError
-from energon.config.platform.argocd_rbac import rbac_problems
+from energon.config.platform.argocd_values.rbac import rbac_problems
 from energon.sandbox import Sandbox
 from energon.sandbox.kube.api import reference
 from tests.helpers import BARE, BASE, ROOT

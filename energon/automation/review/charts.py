@@ -24,7 +24,7 @@ from energon.automation.review.facts import (
     unshown,
 )
 from energon.config.framework.documents import as_list
-from energon.config.platform import argocd_policy
+from energon.config.platform.argocd_values import policy as argocd_policy
 from energon.config.platform.controllers import ARGO_CD
 from energon.masking import at, is_masked, known
 

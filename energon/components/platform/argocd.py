@@ -14,7 +14,7 @@ from energon.components.platform.argocd_requests import requests
 from energon.components.platform.controllers import ON_LINUX, ControllerPart
 from energon.config.cluster import ClusterConfig
 from energon.config.framework.documents import merged, value_at
-from energon.config.platform.argocd_rbac import with_outputs_checked
+from energon.config.platform.argocd_values.rbac import with_outputs_checked
 from energon.config.platform.controllers import ARGO_CD
 
 NAMESPACE = ARGO_CD.namespace

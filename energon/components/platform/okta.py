@@ -10,7 +10,7 @@ from pulumi import Input, Output, RunError
 
 from energon.config.framework.documents import merged, value_at
 from energon.config.platform.argocd import ArgoCdConfig
-from energon.config.platform.argocd_sign_in import OIDC, POLICY, oidc_settings
+from energon.config.platform.argocd_values.sign_in import OIDC, POLICY, oidc_settings
 
 SECRET_NAME = "argocd-okta"
 

@@ -29,8 +29,8 @@ from energon.config.framework.types import (
     Text,
     matching,
 )
-from energon.config.platform.argocd_rbac import rbac_problems
-from energon.config.platform.argocd_sign_in import group_problems, value_problems
+from energon.config.platform.argocd_values.rbac import rbac_problems
+from energon.config.platform.argocd_values.sign_in import group_problems, value_problems
 from energon.config.platform.gitops.applications import Application
 from energon.config.platform.gitops.repositories import Repository
 
@@ -237,7 +237,7 @@ class ArgoCdConfig(GeneralConfig, TeamConfig):
     def _argocd_can_use_its_settings(self) -> Problems:
         if self.enable_argocd and self.argocd_values:
             # Imported here, so that a config with no values does not load it.
-            from energon.config.platform import argocd_settings as settings
+            from energon.config.platform.argocd_values import settings
 
             values = self.argocd_values
             yield from settings.password_problems(values)

@@ -1,11 +1,11 @@
-"""The values of Argo CD's chart that Energon's keys set. argocd_sign_in.py has those of Okta."""
+"""The values of Argo CD's chart that Energon's keys set, but those of Okta."""
 
 from dataclasses import replace
 from typing import Any
 
 from energon.config.framework.documents import is_hidden, value_at
 from energon.config.framework.problems import advise, warn
-from energon.config.platform.argocd_objects import needed_objects, part_is_on, running_parts
+from energon.config.platform.argocd_values.objects import needed_objects, part_is_on, running_parts
 from energon.config.platform.claims import (
     ALB,
     Claim,

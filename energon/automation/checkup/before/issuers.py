@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from energon.automation.checkup.before.update import Update
 from energon.automation.checkup.before.web import NoAnswer, NotAsked, fetch
 from energon.automation.checkup.report import Finding, NotRun, Passed, Result, Results
-from energon.config.platform.argocd_sign_in import OIDC, oidc_settings
+from energon.config.platform.argocd_values.sign_in import OIDC, oidc_settings
 from energon.masking import at, is_masked
 from energon.resource_types import HELM_RELEASE, IDENTITY_PROVIDER, SECRET
 

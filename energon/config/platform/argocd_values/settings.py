@@ -38,7 +38,7 @@ _KINDS = {
 
 
 def setting_problems(values: Mapping[str, Any], has_own_image: bool, has_sso: bool) -> Problems:
-    # With Okta, Energon merges oidc.config with its own, and argocd_sign_in.py checks it.
+    # With Okta, Energon merges oidc.config with its own, and sign_in.py checks it.
     skipped = ["create", "annotations", *["oidc.config"] * has_sso]
     for section in ("cm", "params"):
         data = value_at(values, "configs", section)

@@ -12,7 +12,7 @@ from energon.config.framework.documents import merged, value_at
 from energon.config.framework.messages import printable
 from energon.config.framework.problems import Problems, refuse, settle, warn
 from energon.config.framework.yaml_text import load_yaml
-from energon.config.platform.argocd_policy import BUILT_IN, Line, Policy, load_problems, read
+from energon.config.platform.argocd_values.policy import BUILT_IN, Line, Policy, load_problems, read
 
 _RBAC = "argocd_values.configs.rbac"
 _READ_BY_THE_CHART = ("create", "annotations")
@@ -25,7 +25,7 @@ def rbac_problems(values: Mapping[str, Any], roles: Mapping[str, str], is_pinned
     section = section if isinstance(section, Mapping) else {}
     data = {k: v for k, v in section.items() if k not in _READ_BY_THE_CHART and v is not None}
     if section.get("create") is False:
-        # With group roles, argocd_sign_in.py names the lost ConfigMap.
+        # With group roles, sign_in.py names the lost ConfigMap.
         if any(data.values()) and not roles:
             yield warn(_key("create"), "is false, so the settings beside it do not reach Argo CD.")
         return

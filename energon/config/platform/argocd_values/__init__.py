@@ -1,0 +1,1 @@
+"""Checks of the settings inside `argocd_values`."""
