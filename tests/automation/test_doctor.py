@@ -1,6 +1,7 @@
 """The doctor's tables against their sources, and what tests/life/doctor/ cannot bring about."""
 
 import re
+from dataclasses import replace
 from threading import Event
 from types import SimpleNamespace
 
@@ -11,11 +12,14 @@ from moto.servicequotas.resources.default_quotas.vpc import VPC_DEFAULT_QUOTAS
 
 from energon.automation.checkup import run
 from energon.automation.checkup.after import health
-from energon.automation.checkup.before import quotas
+from energon.automation.checkup.before import quotas, rights
 from energon.automation.checkup.before.rights import actions_table
+from energon.automation.checkup.before.update import Update
 from energon.automation.checkup.report import DoctorReport, Finding, NotRun, Passed
+from energon.automation.steps import Step
 from energon.config.foundation import quotas as limits
 from energon.config.foundation.quotas import Quota
+from energon.resource_types import ROLE, ROLE_POLICY, SECRET
 
 DOWN = Finding("It is down.", "It fell.", "Lift it.", "pods")
 STARTING = NotRun("It is starting.", is_too_early=True, check="pods")
@@ -73,16 +77,56 @@ def test_an_instance_type_counts_against_its_familys_quota(type_, code):
     assert [each for each, _ in quotas._by_quota({(type_, ""): 1}, {type_: 4})] == [code]
 
 
+PROVIDER = "urn:pulumi:dev::p::pulumi:providers:aws::own"
+
+
+def step(type_, action, urn="", **inputs):
+    return Step(urn, type_, action, False, (), inputs, inputs, provider=PROVIDER)
+
+
+def test_a_roles_policy_is_simulated_under_the_roles_path():
+    steps = [step(ROLE, "same", name="a", path="/team/"), step(ROLE_POLICY, "update", role="a")]
+    target = SimpleNamespace(caller="arn:aws:iam::1:user/me", region="us-east-1", steps=steps)
+    assert rights._needed(target)["iam:PutRolePolicy"] == ["arn:aws:iam::1:role/team/a"]
+
+
+def before_a_first_update(monkeypatch, **provider):
+    """The report for a program whose own AWS provider has these inputs."""
+    update = Update.__new__(Update)
+    update.facts = SimpleNamespace(resources=[], clusters=[], quoted=str)
+    update.failure, update.steps = "", [step(ROLE, "create")]
+    update._steps = {PROVIDER: step("pulumi:providers:aws", "create", PROVIDER, **provider)}
+    monkeypatch.delenv("AWS_REGION", raising=False)
+    monkeypatch.setenv("AWS_PROFILE", "mistyped")
+    return DoctorReport.of("dev", run._before(update))
+
+
+def test_a_profile_that_does_not_exist_is_a_finding_even_with_no_region(monkeypatch):
+    (found,) = before_a_first_update(monkeypatch).findings
+    assert (found.check, "mistyped" in found.cause) == ("credentials", True)
+
+
+def test_a_provider_with_a_hidden_role_is_not_judged_as_the_shells_identity(monkeypatch):
+    report = before_a_first_update(monkeypatch, region="us-east-1", assumeRoles=SECRET)
+    assert report.findings == []
+    assert {"credentials", "rights"} <= {each.check for each in report.not_run}
+
+
 @pytest.fixture
 def verify(monkeypatch):
     """Verifies a stack whose checks give these results, one round after another."""
-    monkeypatch.setattr(run, "StackFacts", lambda stack: stack)
-    monkeypatch.setattr(run, "_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(run, "StackFacts", lambda stack: SimpleNamespace(stack=stack))
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(run, "time", clock)
+
+    def sleep(seconds):
+        clock.now += seconds
 
     def through(*rounds, seconds=600, stop=None):
         left = iter(rounds)
         monkeypatch.setattr(run, "_after", lambda facts: iter(next(left)))
-        return run.verify(SimpleNamespace(name="dev"), seconds, stop or Event(), lambda _: None)
+        stop = stop or SimpleNamespace(wait=sleep)
+        return run.verify(SimpleNamespace(name="dev"), seconds, stop, lambda _: None)
 
     return through
 
@@ -90,6 +134,22 @@ def verify(monkeypatch):
 def test_verify_waits_for_a_cluster_to_become_healthy(verify):
     denied = NotRun("You may not.")
     assert verify([DOWN], [STARTING], [denied], [DOWN]) == DoctorReport("dev", not_run=[denied])
+
+
+def test_verify_looks_twice_because_controllers_need_a_moment_to_act_on_an_update(verify):
+    assert verify([], *[[DOWN]] * 4, seconds=20).status == 3
+
+
+def test_what_was_starting_for_the_whole_wait_is_a_finding(verify):
+    (found,) = verify([], *[[STARTING]] * 3, seconds=60).findings
+    assert (found.check, found.cause) == ("pods", "It is starting.")
+    assert "60 s" in found.problem and "--verify-wait" in found.fix
+
+
+def test_a_cluster_whose_nodes_come_and_go_is_healthy(verify):
+    churn = [[replace(STARTING, reason=f"i-{number} is starting.")] for number in range(5)]
+    assert verify(*churn, seconds=60).status == 0
+    assert verify(*churn[:3], [DOWN], churn[4], seconds=60).status == 0
 
 
 def test_verify_gives_its_last_report_when_the_time_is_up_or_it_is_stopped(verify):

@@ -1,15 +1,20 @@
-"""Signs in to AWS, and turns a call that fails into a result instead of an error."""
+"""The calls that the checks share, and what a check says when one of its calls fails."""
 
 import os
+import traceback
 from collections.abc import Collection, Mapping
+from pathlib import Path
 from typing import Any
 
 from botocore.exceptions import ClientError
+from botocore.exceptions import ConnectionError as NoConnection
 
 from energon.automation.checkup.report import Finding, NotRun, Results
+from energon.automation.checkup.stack import StackFacts
 from energon.direct.aws import SDK_ERRORS, Clients
 from energon.direct.kubernetes import KubernetesError
 
+ALIVE = {"Name": "instance-state-name", "Values": ["pending", "running"]}
 _DENIED = ("AccessDenied", "AccessDeniedException", "UnauthorizedOperation")
 
 
@@ -18,7 +23,7 @@ def in_sandbox() -> bool:
 
 
 def sign_in(
-    settings: Mapping[str, Any], region: str, accounts: Collection[str]
+    facts: StackFacts, settings: Mapping[str, Any], region: str, accounts: Collection[str]
 ) -> tuple[Clients, str] | Finding:
     """The clients and the caller's ARN. `accounts` are those in which the stack has a cluster."""
     try:
@@ -27,7 +32,7 @@ def sign_in(
     except SDK_ERRORS as error:
         return Finding(
             "Energon cannot sign in to AWS.",
-            str(error),
+            facts.quoted(error),
             "Renew your credentials, for example with `aws sso login`, and check AWS_PROFILE. "
             "`aws sts get-caller-identity` must work in this shell.",
         )
@@ -44,6 +49,9 @@ def attempted(results: Results) -> Results:
     """The results up to the first call that fails, and then one that says why it failed."""
     try:
         yield from results
+    except NoConnection as error:
+        # A closed network reaches only some services, and not every service has a FIPS endpoint.
+        yield NotRun(f"This machine cannot reach one of AWS's services. {error}")
     except (*SDK_ERRORS, KubernetesError) as error:
         if isinstance(error, ClientError) and error.response["Error"]["Code"] in _DENIED:
             yield NotRun(f"Your AWS identity may not call {error.operation_name}.")
@@ -52,3 +60,18 @@ def attempted(results: Results) -> Results:
         else:
             fix = "Run the command again. If it fails again, check this machine's connection."
             yield Finding("The check could not finish.", str(error), fix)
+    except (LookupError, TypeError, AttributeError, ValueError) as error:
+        # The error's own text may quote a secret.
+        frames = traceback.extract_tb(error.__traceback__)
+        *_, last = (each for each in frames if Path(__file__).parent in Path(each.filename).parents)
+        place = f"{type(error).__name__} in {Path(last.filename).name}, line {last.lineno}"
+        cause = f"Energon did not understand an answer ({place})."
+        yield Finding("The check could not finish.", cause, "Report this as a bug in Energon.")
+
+
+def instances(aws: Clients, *filters: Mapping[str, Any]) -> list[Any]:
+    """EC2 may hide Auto Mode's instances unless it is asked for them, which older boto3 cannot."""
+    request = aws.client("ec2").meta.service_model.shape_for("DescribeInstancesRequest")
+    hidden_too = dict.fromkeys(request.members.keys() & {"IncludeManagedResources"}, True)
+    path = "Reservations[].Instances[]"
+    return aws.listed("ec2", "describe_instances", path, Filters=filters, **hidden_too)

@@ -27,6 +27,7 @@ from energon.automation.checkup.report import DoctorReport, Finding, NotRun, Pas
 from energon.automation.checkup.stack import StackFacts
 from energon.automation.clusters import Cluster
 from energon.automation.stacks import open_stack
+from energon.masking import is_masked
 
 Checks = Mapping[str, Callable[[Any], Results]]
 
@@ -46,6 +47,9 @@ _IN_KUBERNETES: Checks = {
     "argocd_applications": argocd_applications.check_applications,
 }
 _PAUSE_SECONDS = 20
+_LATE_SECONDS = 60
+"""More time for a finding that appears during the wait, which may be only a node that starts."""
+_SIGN_IN = ("profile", "accessKey", "secretKey", "token", "assumeRoles")
 
 
 def doctor(stack: str | auto.Stack, folder: Path | None = None) -> DoctorReport:
@@ -64,15 +68,46 @@ def verify(
 ) -> DoctorReport:
     """Checks the stack's clusters until nothing is wrong or still starting, or the time is up."""
     facts, deadline = StackFacts(stack), time.monotonic() + seconds
+    earlier: list[DoctorReport] = []
     while True:
-        report = DoctorReport.of(stack.name, _after(facts))
+        report = _round(facts)
         waiting = [each.problem for each in report.findings]
         waiting += [each.reason for each in report.not_run if each.is_too_early]
-        if not waiting or (left := deadline - time.monotonic()) <= 0:
+        # One sound round proves little, because controllers need a moment to act on an update.
+        if not waiting and earlier and not earlier[-1].findings:
             return report
-        say(f"checking again for up to {left:.0f} s: {waiting[0]}")
+        is_late = bool(report.findings) and any(not each.findings for each in earlier)
+        if (left := deadline + _LATE_SECONDS * is_late - time.monotonic()) <= 0:
+            stuck = _stuck([*earlier, report], seconds) if seconds else []
+            return replace(report, findings=[*report.findings, *stuck])
+        say(f"checking again for up to {left:.0f} s" + "".join(f": {e}" for e in waiting[:1]))
         if stop.wait(min(_PAUSE_SECONDS, left)):
             return report
+        earlier.append(report)
+
+
+def _round(facts: StackFacts) -> DoctorReport:
+    """A cluster whose API was not even tried must not pass for healthy."""
+    report = DoctorReport.of(facts.stack.name, _after(facts))
+    problem, fix = "The cluster could not be verified.", "Mend that, and run the command again."
+    unseen = [
+        Finding(problem, each.reason, fix, each.check, each.cluster)
+        for each in report.not_run
+        if each.check == "endpoint"
+    ]
+    return replace(report, findings=report.findings or unseen)
+
+
+def _stuck(rounds: list[DoctorReport], seconds: float) -> list[Finding]:
+    """What was starting for the whole wait. What began later is a busy cluster's usual churn."""
+    watched = rounds[1:] if len(rounds) > 2 else rounds
+    problem = f"Something did not finish starting within {seconds:.0f} s."
+    fix = "Run `energon doctor STACK` in a few minutes for the cause, or raise --verify-wait."
+    return [
+        Finding(problem, each.reason, fix, each.check, each.cluster)
+        for each in rounds[-1].not_run
+        if each.is_too_early and all(each in report.not_run for report in watched)
+    ]
 
 
 def _before(update: Update) -> Results:
@@ -82,7 +117,11 @@ def _before(update: Update) -> Results:
     else:
         yield Passed("an update can start", "preview")
     for settings, region, accounts, steps in update.by_provider():
-        signed_in = sign_in(settings, region, accounts)
+        if any(is_masked(each) for each in (region, *map(settings.get, _SIGN_IN))):
+            reason = "The AWS provider's sign-in is secret or unknown until its first update."
+            yield from _skipped(["credentials", *_OF_EACH_ACCOUNT], reason)
+            continue
+        signed_in = sign_in(update.facts, settings, region, accounts)
         if isinstance(signed_in, Finding):
             yield replace(signed_in, check="credentials")
             yield from _skipped(_OF_EACH_ACCOUNT, "It needs AWS credentials.")
@@ -102,7 +141,7 @@ def _after(facts: StackFacts) -> Results:
 
 def _of_cluster(facts: StackFacts, cluster: Cluster) -> Results:
     name = cluster.name
-    signed_in = sign_in(cluster.provider.inputs, cluster.region, [cluster.account_id])
+    signed_in = sign_in(facts, cluster.provider.inputs, cluster.region, [cluster.account_id])
     if isinstance(signed_in, Finding):
         yield replace(signed_in, check="credentials")
         yield from _skipped([*_IN_AWS, *_IN_KUBERNETES], "It needs AWS credentials.", name)

@@ -9,6 +9,7 @@ from unittest.mock import patch
 
 import pytest
 import yaml
+from botocore.client import BaseClient
 
 from energon import automation
 from energon.automation.checkup import run
@@ -83,6 +84,11 @@ class Clinic(Stack):
         with patch.multiple(run, StackFacts=facts, Update=update):
             yield
 
+    def resources(self, type_):
+        """What the doctor has read of the stack, for a test to change."""
+        self.verify()
+        return [each for each in self._facts.resources if each.type == type_]
+
     def doctor(self):
         with self._remembering():
             return self._without_secrets(automation.doctor(self.opened))
@@ -105,6 +111,18 @@ def only(report, check, *words):
     for each in words:
         assert each in f"{found.problem} {found.cause} {found.fix}", str(report)
     return found
+
+
+def failing(monkeypatch, error_for):
+    """Has each of the doctor's calls raise what `error_for(operation, arguments)` returns."""
+    make_call = BaseClient._make_api_call
+
+    def call(client, name, arguments):
+        if error := error_for(name, arguments):
+            raise error
+        return make_call(client, name, arguments)
+
+    monkeypatch.setattr(BaseClient, "_make_api_call", call)
 
 
 def not_run(report, check):

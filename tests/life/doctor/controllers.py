@@ -88,6 +88,10 @@ class Controllers:
         self.elbv2.register_targets(**self.server)
         self.point_record(f"dualstack.{self.address}.")
         self.ingress = INGRESS | {"spec": {"rules": [{"host": HOST}]}}
-        self.ingress["metadata"]["labels"] = {"app.kubernetes.io/name": "argocd-server"}
+        self.ingress["metadata"]["labels"] = {
+            "app.kubernetes.io/name": "renamed-server",  # As with the chart's nameOverride.
+            "app.kubernetes.io/instance": "argocd",
+            "app.kubernetes.io/component": "server",
+        }
         self.served = {"loadBalancer": {"ingress": [{"hostname": self.address}]}}
         self.add(self.ingress, self.served)

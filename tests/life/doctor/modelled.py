@@ -7,7 +7,7 @@ from botocore.client import BaseClient
 
 from tests.deployer import BY_HAND
 
-READING = ("Describe", "Get", "List", "Simulate", "AssumeRole")
+READING = ("Describe", "Get", "List", "Simulate")
 
 
 class Member(str):
@@ -58,7 +58,8 @@ def watch(patch):
     calls, make_call = [], BaseClient._make_api_call
 
     def checked_call(client, name, arguments):
-        if client.meta.config.user_agent_appid == BY_HAND:
+        # botocore itself assumes a provider's role, and adds a field to the answer.
+        if client.meta.config.user_agent_appid == BY_HAND or name == "AssumeRole":
             return make_call(client, name, arguments)
         service = client.meta.service_model
         operation = service.operation_model(name)

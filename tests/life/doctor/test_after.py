@@ -13,11 +13,12 @@ import pytest
 from botocore import xform_name
 
 from energon.automation.checkup.after import boot, live
+from energon.resource_types import HELM_RELEASE
 from energon.sandbox.kube.api import reference
 from tests import deployer
 from tests.eks_features import KRO
 from tests.helpers import DEPLOYER, ROOT
-from tests.life.doctor.clinic import NAME, PASSWORD, not_run, only, opened, passed
+from tests.life.doctor.clinic import NAME, PASSWORD, failing, not_run, only, opened, passed
 from tests.life.doctor.controllers import (
     APPLICATION,
     HOST,
@@ -52,6 +53,7 @@ MORE = {
 }
 QUICKLY = {"Delay": 0.2, "MaxAttempts": 200}
 CLUSTER = {"clusterName": NAME}
+REGION = "--region us-east-1"
 EVERYWHERE = {"DestinationCidrBlock": "0.0.0.0/0"}
 
 
@@ -162,6 +164,19 @@ def test_a_call_that_is_denied_is_not_run_and_one_that_fails_is_a_finding(clinic
     only(clinic.verify(), "eks", "could not finish", "ListAddons")
 
 
+def test_verify_does_not_pass_a_cluster_that_it_could_not_look_at(clinic, world, undo):
+    undo(clinic.aws.refuse)
+    clinic.aws.refuse("DescribeCluster", "AccessDeniedException")
+    only(clinic.verify(), "endpoint", "could not be verified", "may not call DescribeCluster")
+
+
+def test_an_answer_that_a_check_cannot_read_leaves_the_other_checks(clinic, world, monkeypatch):
+    failing(monkeypatch, lambda operation, _: operation == "ListAddons" and KeyError(PASSWORD))
+    report = clinic.verify()
+    only(report, "eks", "could not finish", "KeyError in health.py")
+    assert passed(report, "pods")
+
+
 @pytest.fixture
 def disable_key(clinic, undo):
     def disable(purpose):
@@ -188,7 +203,7 @@ def test_an_addon_that_is_gone(clinic, world, undo):
         WaiterConfig=QUICKLY,
     )
     undo(eks.create_addon, **addon)
-    only(clinic.verify(), "eks", "The add-on kube-proxy is gone.", "pulumi up --refresh")
+    only(clinic.verify(), "eks", "The add-on kube-proxy is gone.", "`energon drift STACK`")
 
 
 @pytest.fixture
@@ -256,7 +271,26 @@ def test_a_pools_instance_that_ended_for_its_key(clinic, launch, disable_key, mo
 
 def test_an_instance_with_no_known_fault(clinic, launch):
     id_ = launch()["InstanceId"]
-    only(clinic.verify(), "nodes", f"{id_} of the pool default never became", "found no fault")
+    only(
+        clinic.verify(),
+        "nodes",
+        f"{id_} of the pool default never became",
+        "found no fault",
+        REGION,
+    )
+
+
+def test_an_instance_of_no_group_need_not_be_a_node(clinic, launch):
+    tags = [{"Key": f"kubernetes.io/cluster/{NAME}", "Value": "shared"}]
+    launch(TagSpecifications=[{"ResourceType": "instance", "Tags": tags}])
+    report = clinic.verify()
+    assert (report.findings, report.not_run) == ([], [])
+
+
+def test_the_instances_that_ec2_hides_for_auto_mode_are_asked_for(clinic, world):
+    clinic.verify()
+    asked = [given for _, name, given in clinic.calls if name == "DescribeInstances"]
+    assert {each.get("IncludeManagedResources") for each in asked} == {True}
 
 
 def test_a_groups_instance_that_is_no_node(clinic, world, undo):
@@ -400,7 +434,7 @@ def test_each_known_failure_on_the_console_is_named_and_the_output_is_not_shown(
     assert len(CONSOLES) == len(boot.FAILURES)
     for cause, lines in CONSOLES.items():
         clinic.aws.set_console_output(id_, f"+ export TOKEN=canary\n{lines} canary\n")
-        only(clinic.verify(), "nodes", f"console output shows that {cause}", f"--instance-id {id_}")
+        only(clinic.verify(), "nodes", f"console output shows that {cause}", f"{id_} {REGION}")
 
 
 def test_a_console_that_may_not_be_read_leaves_the_other_causes(clinic, launch, undo):
@@ -415,6 +449,38 @@ def test_a_console_that_may_not_be_read_leaves_the_other_causes(clinic, launch, 
 def test_a_node_that_is_not_ready(clinic, world, status):
     status(world.node, conditions("cni plugin not initialized", Ready="False"))
     only(clinic.verify(), "nodes", "not Ready: own-1", "cni plugin not initialized", "aws-node")
+
+
+def test_a_hybrid_node_that_is_not_ready_has_a_cni_of_the_users(clinic, world, undo):
+    node = reference("v1", "Node", "mi-1") | {"spec": {"providerID": "eks-hybrid:///r/c/mi-1"}}
+    world.add(node, conditions("cni plugin not initialized", Ready="False"))
+    undo(world.api.delete, node)
+    assert "aws-node" not in only(clinic.verify(), "nodes", "mi-1", "Cilium").fix
+
+
+def add_daemon(world, undo, node):
+    """A DaemonSet's pod, which names its node before it is scheduled."""
+    term = {"matchFields": [{"key": "metadata.name", "operator": "In", "values": [node]}]}
+    required = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [term]}}
+    pod = reference("v1", "Pod", "agent-x7k2p", "kube-system")
+    containers = [{"name": "agent", "image": "agent"}]
+    world.add(pod | {"spec": {"containers": containers, "affinity": {"nodeAffinity": required}}})
+    undo(world.api.delete, pod)
+
+
+def test_a_node_that_went_back_to_its_warm_pool_is_sound(clinic, world, undo):
+    taint = {"key": "node.cloudprovider.kubernetes.io/shutdown", "effect": "NoSchedule"}
+    node = reference("v1", "Node", "warm") | {"spec": {"taints": [taint]}}
+    world.add(node, conditions("Kubelet stopped posting node status.", Ready="Unknown"))
+    undo(world.api.delete, node)
+    add_daemon(world, undo, "warm")
+    report = clinic.verify()
+    assert (report.findings, report.not_run) == ([], [])
+
+
+def test_a_daemon_that_fargate_will_never_run_is_no_finding(clinic, world, undo):
+    add_daemon(world, undo, "fargate-ip-10-0-1-5.ec2.internal")
+    assert clinic.verify().findings == []
 
 
 def container(state, restarts=0, last=None):
@@ -449,6 +515,12 @@ TAINTED = "0/3 nodes are available: 3 node(s) had untolerated taint(s)."
         ),
         (container(BACKING_OFF, 3, {"exitCode": 137, "reason": "OOMKilled"}), ("out of memory",)),
         ({"phase": "Running"} | conditions(Ready="False"), ("are not ready", "has no warning")),
+        (
+            container(
+                {"reason": "ContainerCreating"}, 2, {"exitCode": 255, "finishedAt": LONG_AGO}
+            ),
+            ("are not ready",),
+        ),
     ],
 )
 def test_a_platform_pod_that_does_not_run(clinic, status, state, words):
@@ -506,7 +578,6 @@ NO_IMAGE = conditions(
             conditions(Ready="False", NodeClassReady="False"),
             ("NodePool default", "node class"),
         ),
-        (POOL, conditions(Ready="True", NodeRegistrationHealthy="False"), ("do not join",)),
         (POOL, {}, ("NodePool default is not Ready", "has not finished judging it")),
     ],
 )
@@ -515,13 +586,34 @@ def test_a_class_or_a_pool_that_is_not_ready(clinic, status, target, state, word
     only(clinic.verify(), "karpenter", *words)
 
 
-def test_a_claim_that_karpenter_cannot_launch(clinic, world, undo):
+def test_the_fix_names_karpenters_own_namespace(clinic, status, monkeypatch):
+    (release,) = (e for e in clinic.resources(HELM_RELEASE) if e.inputs["name"] == "karpenter")
+    monkeypatch.setitem(release.inputs, "namespace", "adopted")
+    status(POOL, {})
+    only(clinic.verify(), "karpenter", "kubectl logs --namespace adopted")
+
+
+def add_claim(world, undo, state):
     claim = reference("karpenter.sh/v1", "NodeClaim", "default-x7k2p")
     claim["metadata"]["labels"] = {"karpenter.sh/nodepool": "default"}
     node_class = {"group": "karpenter.k8s.aws", "kind": "EC2NodeClass", "name": "default"}
     claim["spec"] = {"nodeClassRef": node_class, "requirements": []}
-    world.add(claim, conditions("creating instance, VcpuLimitExceeded", Launched="Unknown"))
+    world.add(claim, state)
     undo(world.api.delete, claim)
+
+
+def test_a_pools_failures_to_join_count_only_while_a_claim_waits(clinic, world, status, undo):
+    status(POOL, conditions(Ready="True", NodeRegistrationHealthy="False"))
+    report = clinic.verify()
+    assert report.findings == []
+    assert "NodePool default failed to join earlier" in not_run(report, "karpenter")
+
+    add_claim(world, undo, conditions(Launched="True", Registered="Unknown"))
+    only(clinic.verify(), "karpenter", "NodePool default does not work", "do not join")
+
+
+def test_a_claim_that_karpenter_cannot_launch(clinic, world, undo):
+    add_claim(world, undo, conditions("creating instance, VcpuLimitExceeded", Launched="Unknown"))
     only(clinic.verify(), "karpenter", "for the pool default", "VcpuLimitExceeded")
 
 
@@ -529,6 +621,16 @@ def test_an_ingress_with_no_load_balancer(clinic, world, status, undo):
     status(INGRESS, {})
     warn(world, undo, INGRESS, "Failed deploy model due to CertificateNotFound")
     only(clinic.verify(), "argocd_address", "has no address", "CertificateNotFound")
+
+
+def test_an_ingress_that_the_user_wrote_is_not_judged(clinic, status, monkeypatch):
+    (release,) = (e for e in clinic.resources(HELM_RELEASE) if e.inputs["name"] == "argocd")
+    own = {"enabled": True, "ingressClassName": "nginx"}
+    monkeypatch.setitem(release.inputs["values"]["server"], "ingress", own)
+    status(INGRESS, {"loadBalancer": {"ingress": [{"hostname": "classic.elb.amazonaws.com"}]}})
+    report = clinic.verify()
+    assert report.findings == []
+    assert "your own" in not_run(report, "argocd_address")
 
 
 def test_an_ingress_that_is_gone(clinic, world, undo):
@@ -570,13 +672,19 @@ def health(state, **more):
 
 NO_LOGIN = [{"type": "ComparisonError", "message": f"authentication required for {PASSWORD}"}]
 REFUSED = {"operationState": {"phase": "Failed", "message": "namespaces is forbidden"}}
+RETRYING = {
+    "operationState": REFUSED["operationState"] | {"phase": "Running", "startedAt": LONG_AGO}
+}
 WEB = [{"kind": "Deployment", "name": "web", "health": {"status": "Degraded"}}]
 
 
 @pytest.mark.parametrize(
     ("state", "words"),
     [
-        (SYNCED | {"conditions": NO_LOGIN}, ("ComparisonError", "required for [secret]", "login")),
+        (
+            SYNCED | {"conditions": NO_LOGIN},
+            ("ComparisonError", "required for [secret]", "its repository, path"),
+        ),
         (
             health("Missing", sync={"status": "OutOfSync"}) | REFUSED,
             ("failed to sync", "forbidden"),
@@ -584,6 +692,8 @@ WEB = [{"kind": "Deployment", "name": "web", "health": {"status": "Degraded"}}]
         (SYNCED | health("Degraded", resources=WEB), ("is Degraded", "Deployment web")),
         (SYNCED | health("Progressing"), ("is still Progressing",)),
         ({}, ("has no status",)),
+        (health("Healthy", sync={"status": "OutOfSync"}) | RETRYING, ("not finished", "forbidden")),
+        (health("Healthy", sync={"status": "Unknown"}), ("has no status",)),
     ],
 )
 def test_an_application_that_is_not_well(clinic, status, state, words):

@@ -3,15 +3,26 @@
 import json
 import os
 import shutil
+import ssl
 from contextlib import ExitStack
 
 import pytest
+from botocore.exceptions import ClientError, EndpointConnectionError
 
 from energon.config.platform.controllers import TERMINATION_HANDLER
 from tests import deployer
 from tests.eks_features import OKTA
 from tests.helpers import DEPLOYER
-from tests.life.doctor.clinic import ADDRESS, DISCOVERY, not_run, only, opened, passed
+from tests.life.doctor.clinic import (
+    ADDRESS,
+    DISCOVERY,
+    PASSWORD,
+    failing,
+    not_run,
+    only,
+    opened,
+    passed,
+)
 
 pytestmark = pytest.mark.sandbox
 
@@ -162,14 +173,50 @@ def test_a_service_control_policy(clinic, undo):
     organizations = clinic.client("organizations")
     organizations.create_organization()
     root = organizations.list_roots()["Roots"][0]["Id"]
-    denial = document(ALL | {"Effect": "Deny", "Action": "ec2:CreateVpc"})
+    denial = document(ALL | {"Effect": "Deny", "Action": "sqs:*"})
     made = organizations.create_policy(
-        Name="no-vpcs", Description="", Type="SERVICE_CONTROL_POLICY", Content=denial
+        Name="limits", Description="", Type="SERVICE_CONTROL_POLICY", Content=denial
     )
     attachment = {"PolicyId": made["Policy"]["PolicySummary"]["Id"], "TargetId": root}
     organizations.attach_policy(**attachment)
     undo(organizations.detach_policy, **attachment)
-    only(clinic.doctor(), "rights", "use: ec2:CreateVpc.", "service control policy")
+    only(clinic.doctor(), "rights", "sqs:CreateQueue", "service control policy")
+
+    # Energon's nodes meet this condition, but the simulator does not say that there is one.
+    v1 = {"Condition": {"StringNotEquals": {"ec2:MetadataHttpTokens": "required"}}}
+    denial = document(ALL | {"Effect": "Deny", "Action": "ec2:RunInstances"} | v1)
+    organizations.update_policy(PolicyId=attachment["PolicyId"], Content=denial)
+    report = clinic.doctor()
+    assert (report.findings, passed(report, "rights")) == ([], [])
+    assert "service control policy refuses ec2:RunInstances, unless" in not_run(report, "rights")
+
+
+def test_actions_that_the_simulator_will_not_take_together(clinic, allow, monkeypatch):
+    def mixed(operation, arguments):
+        error = {"Code": "InvalidInput", "Message": "require different authorization information"}
+        names = arguments.get("ActionNames", [])
+        is_mixed = "iam:PassRole" in names and len(names) > 1
+        return is_mixed and ClientError({"Error": error}, operation)
+
+    allow(ALL, ALL | {"Effect": "Deny", "Action": ["iam:PassRole", "ssm:PutParameter"]})
+    failing(monkeypatch, mixed)
+    only(clinic.doctor(), "rights", "use: iam:PassRole, ssm:PutParameter.")
+
+
+def test_a_service_that_this_machine_cannot_reach_is_not_run(clinic, monkeypatch):
+    """Service Quotas has no FIPS endpoint outside GovCloud."""
+    error = EndpointConnectionError(endpoint_url="https://servicequotas-fips.example.com/")
+    failing(monkeypatch, lambda operation, _: operation == "GetServiceQuota" and error)
+    report = clinic.doctor()
+    assert report.findings == []
+    assert "servicequotas-fips.example.com" in not_run(report, "quotas")
+
+
+def test_a_secret_in_the_error_of_a_sign_in_is_hidden(clinic, monkeypatch):
+    clinic.doctor()
+    denied = {"Error": {"Code": "AccessDenied", "Message": f"may not assume {PASSWORD}"}}
+    failing(monkeypatch, lambda operation, _: ClientError(denied, operation))
+    only(clinic.doctor(), "credentials", "may not assume [secret]")
 
 
 @pytest.fixture
@@ -293,6 +340,16 @@ def test_servers_whose_certificates_this_machine_does_not_trust(clinic, monkeypa
     assert [each.check for each in report.findings] == ["charts"] * 5 + ["okta"]
     assert all("CERTIFICATE_VERIFY_FAILED" in each.cause for each in report.findings)
     assert "did not give this machine's address" in not_run(report, "endpoint")
+
+
+def test_certificates_are_checked_as_helm_does_and_not_by_pythons_default(clinic, monkeypatch):
+    """From Python 3.13, the default refuses the authorities of many companies' proxies."""
+    clinic.doctor()
+    monkeypatch.setattr(
+        ssl, "_create_default_https_context", lambda: ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    )
+    monkeypatch.setattr("urllib.request._opener", None)
+    assert clinic.doctor().findings == []
 
 
 @pytest.mark.parametrize(

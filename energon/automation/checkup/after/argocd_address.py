@@ -7,13 +7,11 @@ from energon.automation.checkup.report import Finding, NotRun, Passed, Result, R
 from energon.config.platform.addon_kinds import EXTERNAL_DNS
 from energon.config.platform.controllers import ARGO_CD
 from energon.masking import at
-from energon.resource_types import ADDON, HELM_RELEASE
+from energon.resource_types import ADDON, SECURITY_GROUP
 
-_INGRESSES = f"/apis/networking.k8s.io/v1/namespaces/{ARGO_CD.namespace}/ingresses"
-_SERVER = "app.kubernetes.io/name=argocd-server"
 _CONTROLLERS_LOG = (
-    "Read the log of the load balancer controller with `kubectl logs --namespace kube-system "
-    "deployment/aws-load-balancer-controller`."
+    "Read the Ingress's events. Unless Auto Mode serves it, also run `kubectl logs --namespace "
+    "kube-system deployment/aws-load-balancer-controller`."
 )
 _DNS_LOG = (
     "Read the log of external-dns with `kubectl logs --namespace external-dns "
@@ -22,19 +20,27 @@ _DNS_LOG = (
 
 
 def check_address(live: Live) -> Results:
-    releases = (each.inputs for each in live.cluster.of_type(HELM_RELEASE))
-    argocd = next((each for each in releases if each["name"] == "argocd"), None)
-    if not at(argocd, "values", "server", "ingress", "enabled"):
+    release = live.release_of(ARGO_CD)
+    settings = at(release, "values", "server", "ingress")
+    if not at(settings, "enabled"):
+        return
+    firewalls = str(at(settings, "annotations", "alb.ingress.kubernetes.io/security-groups"))
+    if not any(each.id in firewalls for each in live.cluster.of_type(SECURITY_GROUP)):
+        yield NotRun("Argo CD's ingress is your own, so Energon cannot tell what should serve it.")
         return
     if live.is_inert:
         yield NO_CONTROLLERS
         return
-    ingresses = live.kubernetes.listed(_INGRESSES, labelSelector=_SERVER)
+    name, namespace = release["name"], release["namespace"]
+    ingresses = live.kubernetes.listed(
+        f"/apis/networking.k8s.io/v1/namespaces/{namespace}/ingresses",
+        labelSelector=f"app.kubernetes.io/instance={name},app.kubernetes.io/component=server",
+    )
     if not ingresses:
         fix = (
-            "Restore the chart's objects with `helm rollback --namespace argocd argocd REVISION`, "
+            f"Restore the chart's objects with `helm rollback --namespace {namespace} {name} "
+            "REVISION`, for the current revision that `helm history` shows."
         )
-        fix += "for the current revision that `helm history` shows."
         yield Finding("Argo CD has no address.", "Its Ingress is gone.", fix)
     for ingress in ingresses:
         if address := at(ingress, "status", "loadBalancer", "ingress", 0, "hostname"):
@@ -100,9 +106,8 @@ def _targets(live: Live, zone: str, name: str) -> list[str]:
     """What the name's address and CNAME records in that zone hold."""
     read = live.aws.client("route53").list_resource_record_sets
     targets = []
-    for record in read(HostedZoneId=zone, StartRecordName=name, MaxItems="20")[
-        "ResourceRecordSets"
-    ]:
+    page = read(HostedZoneId=zone, StartRecordName=name, MaxItems="20")
+    for record in page["ResourceRecordSets"]:
         if record["Name"] == name and record["Type"] in ("A", "AAAA", "CNAME"):
             targets += [each["Value"] for each in record.get("ResourceRecords", [])]
             targets += filter(None, [record.get("AliasTarget", {}).get("DNSName")])

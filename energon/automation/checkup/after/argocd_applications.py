@@ -33,8 +33,8 @@ def _judge(live: Live, name: str, application: Json) -> Result:
             fix = look
             if condition["type"] in ("ComparisonError", "InvalidSpecError"):
                 fix = (
-                    f"Check its url, path and revision in argocd_applications.{name}, and the "
-                    "repository's login in argocd_repositories."
+                    f"Check its repository, path and revision in argocd_applications.{name}, and "
+                    "the repository's login in argocd_repositories."
                 )
             cause = live.quoted(condition.get("message"))
             return Finding(f"{title} has a {condition['type']}.", cause, fix)
@@ -43,15 +43,20 @@ def _judge(live: Live, name: str, application: Json) -> Result:
     if health == "Degraded":
         return Finding(f"{title} is Degraded.", _culprits(live, status), look)
     is_manual = at(application, "spec", "syncPolicy", "automated") is None
-    if health in ("Healthy", "Suspended") and sync in ("Synced", "OutOfSync"):
+    # Between the tries of a sync that keeps failing, the old objects are still Healthy.
+    is_syncing = operation.get("phase") == "Running"
+    if health in ("Healthy", "Suspended") and sync in ("Synced", "OutOfSync") and not is_syncing:
         return Passed(name)
-    if is_manual and (health, sync) == ("Missing", "OutOfSync"):
+    if is_manual and (health, sync) == ("Missing", "OutOfSync") and not is_syncing:
         return NotRun(f"{title} waits for someone to sync it.")
-    changed = at(status, "health", "lastTransitionTime") or operation.get("startedAt")
-    if is_starting(application) or is_recent(changed, _TIME_TO_SYNC):
+    changes = (at(status, "health", "lastTransitionTime"), operation.get("startedAt"))
+    if is_starting(application) or any(is_recent(each, _TIME_TO_SYNC) for each in changes):
         return NotRun(f"{title} is still syncing.", is_too_early=True)
-    if health is None:
-        cause = "Argo CD's application controller has not looked at it."
+    if is_syncing:
+        cause = live.quoted(operation.get("message"))
+        return Finding(f"{title} has not finished its sync.", cause, look)
+    if health is None or sync not in ("Synced", "OutOfSync"):
+        cause = "Argo CD's application controller has not compared it with its repository."
         return Finding(f"{title} has no status.", cause, "See what the check `pods` says.")
     return Finding(f"{title} is still {health}.", _culprits(live, status), look)
 

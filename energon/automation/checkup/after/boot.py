@@ -67,6 +67,6 @@ def causes_on_the_console(stranded: Stranded) -> Results:
     for pattern, cause, fix in FAILURES:
         if re.search(pattern, output):
             command = f"aws ec2 get-console-output --latest --output text --instance-id {id_}"
-            fix += f" To read the output, run `{command}`."
+            fix += f" To read the output, run `{command} --region {stranded.live.cluster.region}`."
             yield stranded.because(f"Its console output shows that {cause}.", fix)
             return

@@ -35,8 +35,8 @@ _KINDS = [
         "capability", CAPABILITY, "capability", "list_capabilities", "capabilities[].capabilityName"
     ),
 ]
-RESTORE = "Run `energon drift` to see what was changed by hand, and then `pulumi up --refresh`."
-ENABLE_KEY = "Enable the key again, with `aws kms cancel-key-deletion` and `aws kms enable-key`."
+RESTORE = "Run `energon drift STACK` to see what was changed by hand, then `pulumi up --refresh`."
+ENABLE_KEY = "Run `aws kms enable-key` for the key, after `cancel-key-deletion` if it needs that."
 _REPLACE_GROUP = "EKS cannot mend this in place. Add a new group, and then remove this one."
 _ASK_AWS = "Run the command again in a few minutes. If the issue stays, ask AWS Support."
 # For each fix, the codes of the issues that it mends.

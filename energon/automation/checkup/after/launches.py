@@ -2,6 +2,7 @@
 
 from energon.automation.checkup.after.health import ENABLE_KEY
 from energon.automation.checkup.after.live import Json, Live, tags_of
+from energon.automation.checkup.calls import instances
 from energon.automation.checkup.report import Finding, Passed, Results
 from energon.direct.aws import tolerating
 from energon.masking import at
@@ -10,13 +11,13 @@ from energon.resource_types import LAUNCH_TEMPLATE, NODE_CLASS
 POOL_TAG = "karpenter.sh/nodepool"
 # EC2 gives either code when it cannot use the key of an instance's disk.
 _KEY_FAILURES = ("Client.InvalidKMSKey.InvalidState", "Client.InternalError")
-_UNFINISHED = ("Pending", "Waiting", "InProgress", "PreInService", "MidLifecycleAction")
+_FINISHED = ("Successful", "Failed", "Cancelled")
 _FIXES = {
     "LimitExceeded": "Raise that quota in Service Quotas, or make the group smaller.",
     "vCPU": "Raise the quota on vCPUs in Service Quotas, or make the group smaller.",
     "capacity": "List more instance types for the group, or give it subnets in more zones.",
 }
-_OTHER_FIX = "Restore what the message names. `energon drift` shows what was changed by hand."
+_OTHER_FIX = "Restore what the message names. `energon drift STACK` shows edits made by hand."
 
 
 def check_launches(live: Live) -> Results:
@@ -38,18 +39,15 @@ def _of_groups(live: Live) -> Results:
             continue
         describe = live.aws.client("autoscaling").describe_scaling_activities
         newest_first = describe(AutoScalingGroupName=name, MaxRecords=20)["Activities"]
-        last = next((a for a in newest_first if not a["StatusCode"].startswith(_UNFINISHED)), None)
-        if last and last["StatusCode"] in ("Failed", "Cancelled"):
+        last = next((a for a in newest_first if a["StatusCode"] in _FINISHED), None)
+        if last and last["StatusCode"] != "Successful":
             problem = f"The Auto Scaling group {name} has {size} of its {wanted} instances."
             yield _explained(live, problem, last.get("StatusMessage", ""))
 
 
 def _of_pools(live: Live) -> Results:
     """EC2 lists an instance for an hour after its end, so only a pool's newest one counts."""
-    filters = [live.member_filter, {"Name": "tag-key", "Values": [POOL_TAG]}]
-    found = live.aws.listed(
-        "ec2", "describe_instances", "Reservations[].Instances[]", Filters=filters
-    )
+    found = instances(live.aws, live.member_filter, {"Name": "tag-key", "Values": [POOL_TAG]})
     oldest_first = sorted(found, key=lambda each: each["LaunchTime"])
     for pool, newest in {tags_of(each).get(POOL_TAG): each for each in oldest_first}.items():
         reason: Json = newest.get("StateReason", {})

@@ -9,14 +9,16 @@ from energon.automation.checkup.calls import in_sandbox
 from energon.automation.checkup.report import NotRun
 from energon.automation.checkup.stack import StackFacts
 from energon.automation.clusters import Cluster
+from energon.config.platform.controllers import Controller
 from energon.direct.aws import Clients, tolerating
 from energon.direct.kubernetes import KubernetesApi, kubeconfig_of
-from energon.resource_types import KUBERNETES_PROVIDER
+from energon.resource_types import HELM_RELEASE, KUBERNETES_PROVIDER, PART_PREFIX
 
 Json = Mapping[str, Any]
 
 TIME_TO_START = timedelta(minutes=5)
 """Karpenter ends an instance that has not joined after 15 minutes, so this must be shorter."""
+_STOPPED = "node.cloudprovider.kubernetes.io/shutdown"
 NO_CONTROLLERS = NotRun("The sandbox runs no kubelet and no controller.")
 
 
@@ -45,6 +47,15 @@ class Live:
         return self.kubernetes.listed("/api/v1/nodes")
 
     @cached_property
+    def stopped_nodes(self) -> set[str]:
+        """A Node stays, and is not Ready, while its instance is stopped, as in a warm pool."""
+        return {
+            node["metadata"]["name"]
+            for node in self.nodes
+            if any(taint["key"] == _STOPPED for taint in node["spec"].get("taints", []))
+        }
+
+    @cached_property
     def is_inert(self) -> bool:
         """Whether nothing acts on the cluster's objects, so that a missing status is no fault."""
         return in_sandbox() and not any(node["spec"].get("providerID") for node in self.nodes)
@@ -53,6 +64,12 @@ class Live:
     def member_filter(self) -> Json:
         """Matches the Auto Scaling groups and the instances of the cluster's nodes."""
         return {"Name": "tag-key", "Values": [f"kubernetes.io/cluster/{self.name}"]}
+
+    def release_of(self, controller: Controller) -> Json:
+        """The inputs of its Helm release, which keeps its name and namespace if it is adopted."""
+        every = self.cluster.of_type(HELM_RELEASE)
+        own = (each.inputs for each in every if each.is_in(PART_PREFIX + controller.kind))
+        return next((each for each in own if each["chart"].endswith(controller.chart)), {})
 
     def declared(self, type_: str) -> list[Json]:
         """The metadata of the stack's Kubernetes objects of a type."""

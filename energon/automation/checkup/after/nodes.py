@@ -15,7 +15,7 @@ from energon.automation.checkup.after.live import (
     tags_of,
 )
 from energon.automation.checkup.after.network import causes_in_routes, causes_in_rules
-from energon.automation.checkup.calls import attempted
+from energon.automation.checkup.calls import ALIVE, attempted, instances
 from energon.automation.checkup.report import Finding, NotRun, Passed, Results
 from energon.config.framework.problems import listed
 
@@ -35,33 +35,31 @@ def check_nodes(live: Live) -> Results:
 
 def _instances(live: Live) -> Results:
     joined = {node["spec"].get("providerID", "").rpartition("/")[2] for node in live.nodes}
-    filters = [
-        live.member_filter,
-        {"Name": "instance-state-name", "Values": ["pending", "running"]},
-    ]
-    found = live.aws.listed(
-        "ec2", "describe_instances", "Reservations[].Instances[]", Filters=filters
-    )
+    found = instances(live.aws, live.member_filter, ALIVE)
+    starting: dict[str, str] = {}
     alike: dict[tuple[str, str], list[Json]] = defaultdict(list)
-    for each in found:
-        if each["InstanceId"] in joined or not _should_join(live, each):
+    for each in sorted(found, key=lambda each: (each["LaunchTime"], each["InstanceId"])):
+        # An instance of no group, such as a bastion, may have the cluster's tag too.
+        if each["InstanceId"] in joined or not _owner(each) or not _should_join(live, each):
             continue
-        patience = _WINDOWS_TIME_TO_START if each.get("Platform") else None
-        if is_recent(each["LaunchTime"], patience):
-            yield NotRun(f"Instances of {_owner(each)} are still starting.", is_too_early=True)
+        if is_recent(each["LaunchTime"], _WINDOWS_TIME_TO_START if each.get("Platform") else None):
+            starting.setdefault(_owner(each), each["InstanceId"])
         else:
             alike[_owner(each), each["SubnetId"]].append(each)
+    for owner, oldest in starting.items():
+        yield NotRun(f"{oldest} of {owner} is still starting.", is_too_early=True)
     # The instances of one group and subnet share their settings, so the first stands for all.
-    for (owner, _), instances in alike.items():
-        ids = listed((each["InstanceId"] for each in instances), 3)
-        stranded = Stranded(live, instances[0], f"{ids} of {owner} never became a Node.")
+    for (owner, _), members in alike.items():
+        ids = listed((each["InstanceId"] for each in members), 3)
+        stranded = Stranded(live, members[0], f"{ids} of {owner} never became a Node.")
         results = [each for suspect in _SUSPECTS for each in attempted(suspect(stranded))]
         yield from results
         if not any(isinstance(each, Finding) for each in results):
             yield stranded.because(
                 "Energon found no fault in its access entry, routes, rules or console output.",
-                f"Open a shell with `aws ssm start-session --target {instances[0]['InstanceId']}`, "
-                "and run `journalctl -u nodeadm-config -u nodeadm-run -u kubelet`.",
+                f"Open a shell with `aws ssm start-session --target {members[0]['InstanceId']} "
+                f"--region {live.cluster.region}`, and run `journalctl -u nodeadm-config -u "
+                "nodeadm-run -u kubelet`. For Auto Mode, run `kubectl describe nodeclaims`.",
             )
 
 
@@ -81,24 +79,32 @@ def _should_join(live: Live, instance: Json) -> bool:
 def _owner(instance: Json) -> str:
     tags = tags_of(instance)
     owners = (f"the {kind} {tags[tag]}" for tag, kind in _OWNERS.items() if tag in tags)
-    return next(owners, "no group")
+    return next(owners, "")
 
 
 def _readiness(live: Live) -> Results:
-    unready: dict[str, list[str]] = defaultdict(list)
-    count = 0
-    for node in (each for each in live.nodes if "deletionTimestamp" not in each["metadata"]):
-        ready = conditions_of(node).get("Ready", {})
+    unready: dict[str, list[Json]] = defaultdict(list)
+    starting, count = [], 0
+    for node in live.nodes:
+        metadata, ready = node["metadata"], conditions_of(node).get("Ready", {})
+        since = ready.get("lastTransitionTime") or metadata["creationTimestamp"]
+        if "deletionTimestamp" in metadata or metadata["name"] in live.stopped_nodes:
+            continue
         if ready.get("status") == "True":
             count += 1
-        elif is_recent(ready.get("lastTransitionTime") or node["metadata"]["creationTimestamp"]):
-            yield NotRun("Some Nodes have not been Ready for a short time.", is_too_early=True)
+        elif is_recent(since):
+            starting.append((since, metadata["name"]))
         else:
-            unready[live.quoted(ready.get("message"))].append(node["metadata"]["name"])
-    for message, names in unready.items():
+            unready[live.quoted(ready.get("message"))].append(node)
+    if starting:
+        yield NotRun(f"The Node {min(starting)[1]} is not Ready yet.", is_too_early=True)
+    for message, members in unready.items():
+        names = [each["metadata"]["name"] for each in members]
         fix = f"Run `kubectl describe node {names[0]}`, and replace the instance if it is stuck."
         if "cni" in message.lower():
             fix = "The check `pods` says why the CNI's pod, aws-node, does not run there."
+            if members[0]["spec"].get("providerID", "").startswith("eks-hybrid:"):
+                fix = "Install a CNI for the hybrid nodes, such as Cilium, or see why it fails."
         yield Finding(f"These Nodes are not Ready: {listed(names, 3)}.", message, fix)
     if count:
         yield Passed(f"{count} of {len(live.nodes)} Nodes are Ready")

@@ -21,6 +21,8 @@ from energon.resource_types import ADDON, HELM_RELEASE, PART_PREFIX
 
 _NO_IMAGE = ("ErrImagePull", "ImagePullBackOff", "InvalidImageName")
 _NO_CONTAINER = ("CreateContainerConfigError", "CreateContainerError", "RunContainerError")
+_REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
+_NODE_TERM = ("spec", "affinity", "nodeAffinity", _REQUIRED, "nodeSelectorTerms", 0)
 
 
 class _Trouble(NamedTuple):
@@ -30,24 +32,23 @@ class _Trouble(NamedTuple):
 
 
 def check_pods(live: Live) -> Results:
-    pods = [pod for pod in _platform_pods(live) if _should_run(pod)]
+    pods = [pod for pod in _platform_pods(live) if _should_run(live, pod)]
     if not pods and live.is_inert:
         yield NO_CONTROLLERS
         return
     unready = [pod for pod in pods if at(conditions_of(pod), "Ready", "status") != "True"]
     by_workload: dict[tuple[str, str], list[Json]] = defaultdict(list)
-    for pod in unready:
+    for pod in sorted(unready, key=lambda pod: pod["metadata"]["creationTimestamp"]):
         metadata = pod["metadata"]
-        by_workload[metadata["namespace"], metadata.get("generateName") or metadata["name"]].append(
-            pod
-        )
-    for (namespace, workload), members in by_workload.items():
+        workload = metadata.get("generateName") or metadata["name"]
+        by_workload[metadata["namespace"], workload].append(pod)
+    for (namespace, _), members in by_workload.items():
         troubles = (_trouble(live, pod) for pod in members)
         if trouble := next(filter(None, troubles), None):
             names = listed((f"{namespace}/{pod['metadata']['name']}" for pod in members), 3)
             yield Finding(f"These pods {trouble.state}: {names}.", trouble.cause, trouble.fix)
         else:
-            reason = f"The pods {namespace}/{workload.rstrip('-')} are still starting."
+            reason = f"The pod {namespace}/{members[0]['metadata']['name']} is still starting."
             yield NotRun(reason, is_too_early=True)
     yield Passed(f"{len(pods) - len(unready)} of {len(pods)} pods are ready")
 
@@ -67,17 +68,17 @@ def _platform_pods(live: Live) -> Iterator[Json]:
     for namespace in sorted(whole):
         yield from live.kubernetes.listed(f"/api/v1/namespaces/{namespace}/pods")
     for namespace, name in sorted(each for each in labelled if each[0] not in whole):
-        path, selector = (
-            f"/api/v1/namespaces/{namespace}/pods",
-            f"app.kubernetes.io/instance={name}",
-        )
-        yield from live.kubernetes.listed(path, labelSelector=selector)
+        path = f"/api/v1/namespaces/{namespace}/pods"
+        yield from live.kubernetes.listed(path, labelSelector=f"app.kubernetes.io/instance={name}")
 
 
-def _should_run(pod: Json) -> bool:
+def _should_run(live: Live, pod: Json) -> bool:
     """A pod that has ended is a finished Job's, or has a successor."""
     has_ended = pod["status"].get("phase") in ("Succeeded", "Failed")
-    return not has_ended and "deletionTimestamp" not in pod["metadata"]
+    daemons_node = at(pod, *_NODE_TERM, "matchFields", 0, "values", 0) or ""
+    # A DaemonSet that tolerates every taint gets a pod for each Fargate node, where it never runs.
+    is_idle = daemons_node.startswith("fargate-") or daemons_node in live.stopped_nodes
+    return not (has_ended or is_idle or "deletionTimestamp" in pod["metadata"])
 
 
 def _trouble(live: Live, pod: Json) -> _Trouble | None:
@@ -89,7 +90,10 @@ def _trouble(live: Live, pod: Json) -> _Trouble | None:
         *status.get("containerStatuses", []),
     ):
         name, waiting = container["name"], at(container, "state", "waiting") or {}
-        ended = at(container, "lastState", "terminated")
+        ended = at(container, "lastState", "terminated") or {}
+        is_looping = waiting.get("reason") == "CrashLoopBackOff" or is_recent(
+            ended.get("finishedAt")
+        )
         if waiting.get("reason") in _NO_IMAGE:
             return _Trouble(
                 f"cannot pull the image {live.quoted(container['image']).rstrip('.')}",
@@ -100,7 +104,7 @@ def _trouble(live: Live, pod: Json) -> _Trouble | None:
         if waiting.get("reason") in _NO_CONTAINER:
             fix = "Create what the message names, or correct the chart's values."
             return _Trouble("cannot start", live.quoted(waiting.get("message")), fix)
-        if ended and container["restartCount"] > 1 and not container["ready"]:
+        if ended and is_looping and container["restartCount"] > 1 and not container["ready"]:
             cause = f"The container {name} has ended {container['restartCount']} times, last"
             if ended.get("reason") == "OOMKilled":
                 fix = "Raise its memory limit in the values of its chart or add-on."

@@ -276,14 +276,14 @@ iam.Role:
   delete: ListInstanceProfilesForRole DeleteRole
 iam.RolePolicy:
   service: iam
-  resources: role/{role}
+  resources: role{path}{role}
   read: GetRolePolicy
   create: PutRolePolicy
   update: PutRolePolicy
   delete: DeleteRolePolicy
 iam.RolePolicyAttachment:
   service: iam
-  resources: role/{role}
+  resources: role{path}{role}
   read: ListAttachedRolePolicies
   create: AttachRolePolicy
   delete: DetachRolePolicy

@@ -50,7 +50,7 @@ def _check(key: str, issuer: str, is_hidden: bool) -> Result:
         fix = (
             f"Check the host name in {key}, and HTTPS_PROXY and SSL_CERT_FILE if you have a proxy."
         )
-        return Finding(problem, cause, fix)
+        return Finding(f"Sign-in through {shown} may not work.", cause, fix)
     except (ValueError, LookupError, TypeError):
         named = None
     if named is None:

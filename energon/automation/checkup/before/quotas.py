@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from energon.automation.checkup.before.update import NO_PLAN, Target
-from energon.automation.checkup.calls import attempted
+from energon.automation.checkup.calls import ALIVE, attempted, instances
 from energon.automation.checkup.report import Finding, NotRun, Passed, Results
 from energon.config.foundation import quotas
 from energon.cost import Declared
@@ -113,10 +113,7 @@ def _vcpus(target: Target) -> Results:
         return
     if not +added:
         return
-    alive = [{"Name": "instance-state-name", "Values": ["pending", "running"]}]
-    running = target.aws.listed(
-        "ec2", "describe_instances", "Reservations[].Instances[]", Filters=alive
-    )
+    running = instances(target.aws, ALIVE)
     used = Counter((each["InstanceType"], each.get("InstanceLifecycle", "")) for each in running)
     sizes = _sizes(target.aws, {type_ for type_, _ in (*added, *used)})
     in_use = _by_quota(used, sizes)
@@ -168,7 +165,7 @@ def _by_quota(
 
 
 def _compare(target: Target, code: Code, what: str, added: int, used: int) -> Results:
-    if (limit := _limit(target.aws, code)) is None:
+    if (limit := _limit(target, code)) is None:
         yield NotRun(f"Service Quotas has no value for {what.removeprefix('of ')} ({code.quota}).")
     elif used + added <= limit:
         yield Passed(f"{used + added:,} {what} (quota {limit:,})")
@@ -187,10 +184,10 @@ def _compare(target: Target, code: Code, what: str, added: int, used: int) -> Re
         )
 
 
-def _limit(aws: Clients, code: Code) -> int | None:
+def _limit(target: Target, code: Code) -> int | None:
     if code.service == "iam":
-        return _iam_summary(aws).get(code.quota)
-    client = aws.client("service-quotas")
+        return _iam_summary(target.aws).get(code.quota)
+    client = target.aws.briefly_in(target.region).client("service-quotas")
     # For some quotas, AWS has only the default value.
     for ask in (client.get_service_quota, client.get_aws_default_service_quota):
         with tolerating("NoSuchResourceException"):

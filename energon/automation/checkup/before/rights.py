@@ -1,5 +1,6 @@
 """Asks IAM's policy simulator whether the deployer may make the update's calls."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from botocore.exceptions import ClientError
 
 from energon.automation.checkup.before.update import NO_PLAN, Target
 from energon.automation.checkup.report import Finding, NotRun, Passed, Results
@@ -15,6 +17,7 @@ from energon.config.foundation.access import principal_of
 from energon.config.framework.problems import listed
 from energon.direct.aws import tolerating
 from energon.masking import is_masked
+from energon.resource_types import ROLE
 
 _COLUMNS = {
     "create": ("read", "create"),
@@ -25,6 +28,7 @@ _COLUMNS = {
 }
 # The simulator lists each key that the policies use. The update's own calls carry none of these.
 _ABSENT_KEYS = ("iam:awsservicename", "kms:viaservice", "kms:grantisforawsresource")
+_READING = re.compile(":(Describe|Get|List)")
 _FIXES = {
     "No policy of the deployer allows them.": (
         "Attach the policies docs/deployer-policy*.json of Energon's repository, or allow these "
@@ -69,13 +73,21 @@ def check_rights(target: Target) -> Results:
 
     refused: dict[str, list[str]] = defaultdict(list)
     unsure: list[str] = []
-    for first in _simulate(target, principal, sorted(needed)):
+    for first in _for_any_resource(target, principal, sorted(needed)):
         action = first["EvalActionName"]
         if result := _refusal(target, principal, first, needed[action]):
             (unsure if _lacks_context(result) else refused[_cause(result)]).append(action)
     for cause, actions in refused.items():
-        problem = f"The update needs actions that {principal} may not use: {listed(actions, 200)}."
-        yield Finding(problem, cause, _FIXES[cause])
+        names = listed(actions, 200)
+        # The simulator hides such a policy's conditions, which are usual for calls that write.
+        if cause == _ORGANIZATION and not any(map(_READING.search, actions)):
+            yield NotRun(
+                f"A service control policy refuses {names}, unless the real calls meet a condition "
+                "of it, such as a tag or IMDSv2. The simulator cannot tell."
+            )
+        else:
+            problem = f"The update needs actions that {principal} may not use: {names}."
+            yield Finding(problem, cause, _FIXES[cause])
     if unsure:
         yield NotRun(f"Conditions that cannot be simulated decide {listed(unsure)}.")
     if not (refused or unsure):
@@ -102,6 +114,10 @@ def _arns(target: Target, step: Step, row: Mapping[str, str]) -> Iterator[str]:
     service, inputs = row["service"], step.new or step.old
     scope = {"iam": f":{account}", "s3": ":"}.get(service, f"{target.region}:{account}")
     texts = {k: v for k, v in inputs.items() if isinstance(v, str) and not is_masked(v)}
+    if "role" in texts:  # A policy names its role without the role's path.
+        roles = (each.new or each.old for each in target.steps if each.type == ROLE)
+        paths = {each.get("name"): each.get("path") for each in roles}
+        texts["path"] = paths.get(texts["role"]) or "/"
     for resource in row.get("resources", "").split():
         filled = resource.format_map(defaultdict(lambda: "*", texts))
         yield f"arn:{partition}:{service}:{scope}:{filled}"
@@ -126,6 +142,17 @@ def _simulate(target: Target, principal: str, actions: list[str], *arns: str) ->
         ],
         **({"ResourceArns": list(arns)} if arns else {}),
     )
+
+
+def _for_any_resource(target: Target, principal: str, actions: list[str]) -> list[Any]:
+    """The simulator refuses some mixes of actions, and AWS does not document which."""
+    try:
+        return _simulate(target, principal, actions)
+    except ClientError as error:
+        if error.response["Error"]["Code"] != "InvalidInput" or len(actions) == 1:
+            raise
+    halves = actions[: len(actions) // 2], actions[len(actions) // 2 :]
+    return [each for half in halves for each in _for_any_resource(target, principal, half)]
 
 
 def _refusal(target: Target, principal: str, first: Any, arns: list[str]) -> Any | None:

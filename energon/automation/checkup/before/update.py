@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,7 +15,7 @@ from energon.automation.errors import AutomationError
 from energon.automation.resources import Resource
 from energon.automation.stacks import explained
 from energon.automation.steps import Step, steps_of
-from energon.direct.aws import Clients
+from energon.direct.aws import SDK_ERRORS, Clients
 from energon.masking import is_masked, masked
 from energon.resource_types import CLUSTER, name_in
 
@@ -51,17 +52,22 @@ class Update:
         for urn, steps in (grouped or {"": []}).items():
             settings, urns = self._settings(urn), {step.urn for step in steps}
             clusters = (c for c in self.facts.clusters if urns & {each.urn for each in c.members})
-            region = settings.get("region") or os.environ.get("AWS_REGION")
-            region = region or boto3.Session().region_name or "us-east-1"
-            yield settings, region, {each.account_id for each in clusters}, steps
+            yield settings, _region(settings), {each.account_id for each in clusters}, steps
 
     def _settings(self, urn: str) -> Mapping[str, Any]:
         if not urn or name_in(urn).startswith("default"):
             return self.facts.settings("aws")
         # A preview hides a provider's secret settings, so those come from the state.
         deployed = next((each.inputs for each in self.facts.resources if each.urn == urn), {})
-        planned = self._steps[urn].new
-        return {key: deployed.get(key) if is_masked(v) else v for key, v in planned.items()}
+        planned = self._steps[urn].new or self._steps[urn].old
+        return {key: deployed.get(key, v) if is_masked(v) else v for key, v in planned.items()}
+
+
+def _region(settings: Mapping[str, Any]) -> str:
+    region = settings.get("region") or os.environ.get("AWS_REGION")
+    with suppress(*SDK_ERRORS):  # The sign-in will name a profile that does not exist.
+        region = region or boto3.Session(profile_name=settings.get("profile") or None).region_name
+    return region or "us-east-1"
 
 
 def _unchanged(each: Resource) -> Step:

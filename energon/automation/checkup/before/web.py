@@ -1,5 +1,6 @@
 """Fetches a document as Helm or Argo CD would: through the environment's proxy, checking TLS."""
 
+import ssl
 from collections.abc import Mapping
 from email.message import Message
 from http.client import HTTPException
@@ -39,7 +40,10 @@ def fetch(url: str, headers: Mapping[str, str] | None = None, login: str = "") -
         request = Request(url, headers={"User-Agent": "energon-doctor", **(headers or {})})
         if login:
             request.add_unredirected_header("Authorization", login)
-        with urlopen(request, timeout=_SECONDS) as response:
+        # Python 3.13's default context rejects the authorities of many proxies. Go does not.
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        tls.load_default_certs()
+        with urlopen(request, timeout=_SECONDS, context=tls) as response:
             body = response.read(_MOST_BYTES + 1)
     except HTTPError as error:
         return Answer(error.code, error.headers, b"")
