@@ -59,7 +59,13 @@ class Clients:
 
     def listed(self, service: str, operation: str, path: str, **arguments: Any) -> list[Any]:
         """The items at the JMESPath `path`, from every page of the answer."""
-        pages = self.client(service).get_paginator(operation).paginate(**arguments)
+        client = self.client(service)
+        name = client.meta.method_to_api_mapping[operation]
+        request = client.meta.service_model.operation_model(name).input_shape
+        # An account may hide what AWS manages, such as Auto Mode's instances and volumes.
+        if request and "IncludeManagedResources" in request.members:
+            arguments["IncludeManagedResources"] = True
+        pages = client.get_paginator(operation).paginate(**arguments)
         return [item for item in pages.search(path) if item is not None]
 
     def account_id(self) -> str:

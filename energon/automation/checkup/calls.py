@@ -27,8 +27,9 @@ def sign_in(
 ) -> tuple[Clients, str] | Finding:
     """The clients and the caller's ARN. `accounts` are those in which the stack has a cluster."""
     try:
-        aws = Clients(settings, region)
-        identity = aws.briefly_in(region).client("sts").get_caller_identity()
+        # In a closed network, a service that drops every packet must not hold up the report.
+        aws = Clients(settings, region, is_patient=False)
+        identity = aws.client("sts").get_caller_identity()
     except SDK_ERRORS as error:
         return Finding(
             "Energon cannot sign in to AWS.",
@@ -39,7 +40,7 @@ def sign_in(
     if accounts and identity["Account"] not in accounts:
         return Finding(
             "The credentials are for the wrong account.",
-            f"The stack is in account {min(accounts)}, but you are {identity['Arn']}.",
+            f"The stack is in account {min(accounts)}, but they are for {identity['Account']}.",
             f"Sign in to account {min(accounts)}, for example by setting AWS_PROFILE.",
         )
     return aws, identity["Arn"]
@@ -70,8 +71,5 @@ def attempted(results: Results) -> Results:
 
 
 def instances(aws: Clients, *filters: Mapping[str, Any]) -> list[Any]:
-    """EC2 may hide Auto Mode's instances unless it is asked for them, which older boto3 cannot."""
-    request = aws.client("ec2").meta.service_model.shape_for("DescribeInstancesRequest")
-    hidden_too = dict.fromkeys(request.members.keys() & {"IncludeManagedResources"}, True)
-    path = "Reservations[].Instances[]"
-    return aws.listed("ec2", "describe_instances", path, Filters=filters, **hidden_too)
+    path, pages = "Reservations[].Instances[]", {"PageSize": 1000}
+    return aws.listed("ec2", "describe_instances", path, Filters=filters, PaginationConfig=pages)

@@ -127,7 +127,7 @@ def _before(update: Update) -> Results:
             yield from _skipped(_OF_EACH_ACCOUNT, "It needs AWS credentials.")
         else:
             target = Target(update, *signed_in, region, steps)
-            yield Passed(target.caller, "credentials")
+            yield Passed(update.facts.hidden(target.caller), "credentials")
             yield from _run(_OF_EACH_ACCOUNT, target)
     yield from _run(_OF_THE_UPDATE, update)
 

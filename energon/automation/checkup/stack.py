@@ -44,10 +44,12 @@ class StackFacts:
         values = {each.value for key, each in self._config.items() if key.endswith(f":{name}")}
         return values.pop() if len(values) == 1 else None
 
+    def hidden(self, text: str) -> str:
+        return redacted(text, self._secrets)
+
     def quoted(self, text: object) -> str:
         """Another program's message, on one short line and with the stack's secrets hidden."""
-        line = redacted(str(text or "No reason is given."), self._secrets)
-        line = textwrap.shorten(line, _LONGEST_QUOTE)
+        line = textwrap.shorten(self.hidden(str(text or "No reason is given.")), _LONGEST_QUOTE)
         return line if line.endswith(".") else f"{line}."
 
 

@@ -111,6 +111,10 @@ def test_a_provider_that_signs_in_otherwise_than_the_aws_cli(clinic):
     with clinic.edited(**{"aws:assumeRoles": [{"roleArn": role}]}):
         only(clinic.doctor(), "aws_cli", f"provider is {role}", f"it is {DEPLOYER}")
 
+    hidden = iam.create_role(RoleName="canary-role", AssumeRolePolicyDocument=trust)["Role"]["Arn"]
+    with clinic.edited(**{"aws:assumeRoles": [{"roleArn": clinic.encrypted(hidden)}]}):
+        assert {each.check for each in clinic.doctor().findings} == {"aws_cli", "rights"}
+
 
 @pytest.fixture
 def allow(clinic, undo):

@@ -36,7 +36,7 @@ def _check_identity(target: Target, cluster: Step) -> Results:
         admins.append(ours)
     if theirs == ours or principal_identity(theirs) in map(principal_identity, admins):
         return
-    name = cluster.new["name"]
+    name, ours = cluster.new["name"], target.update.facts.hidden(ours)
     if any(map(is_masked, admins)) or target.update.facts.setting("cluster_custom_name") != name:
         yield NotRun(f"The program chooses who may sign in to {name}. The AWS CLI is {theirs}.")
         return

@@ -165,7 +165,7 @@ def _by_quota(
 
 
 def _compare(target: Target, code: Code, what: str, added: int, used: int) -> Results:
-    if (limit := _limit(target, code)) is None:
+    if (limit := _limit(target.aws, code)) is None:
         yield NotRun(f"Service Quotas has no value for {what.removeprefix('of ')} ({code.quota}).")
     elif used + added <= limit:
         yield Passed(f"{used + added:,} {what} (quota {limit:,})")
@@ -184,10 +184,10 @@ def _compare(target: Target, code: Code, what: str, added: int, used: int) -> Re
         )
 
 
-def _limit(target: Target, code: Code) -> int | None:
+def _limit(aws: Clients, code: Code) -> int | None:
     if code.service == "iam":
-        return _iam_summary(target.aws).get(code.quota)
-    client = target.aws.briefly_in(target.region).client("service-quotas")
+        return _iam_summary(aws).get(code.quota)
+    client = aws.client("service-quotas")
     # For some quotas, AWS has only the default value.
     for ask in (client.get_service_quota, client.get_aws_default_service_quota):
         with tolerating("NoSuchResourceException"):

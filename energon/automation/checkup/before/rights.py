@@ -86,7 +86,8 @@ def check_rights(target: Target) -> Results:
                 "of it, such as a tag or IMDSv2. The simulator cannot tell."
             )
         else:
-            problem = f"The update needs actions that {principal} may not use: {names}."
+            who = target.update.facts.hidden(principal)
+            problem = f"The update needs actions that {who} may not use: {names}."
             yield Finding(problem, cause, _FIXES[cause])
     if unsure:
         yield NotRun(f"Conditions that cannot be simulated decide {listed(unsure)}.")
