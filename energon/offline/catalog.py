@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from functools import cache
 
 from energon.config.compute.ami_types import AMI_TYPES, AmiType
+from energon.config.foundation.network import ZONES_WITHOUT_EKS
 from energon.config.foundation.versions import LAST_AL2_VERSION, RELEASES, numbers
-from energon.lookups.foundation.network import ZONES_WITHOUT_EKS
 from energon.offline.account import Certificate, Image
 
 ADDONS_THAT_RUN_WITHOUT_NODES = frozenset(

@@ -320,6 +320,8 @@ def test_every_service_that_pods_or_the_deployer_call_has_a_fips_endpoint(region
     prefixes = {a.partition(":")[0] for each in deployer.STATEMENTS for a in each["Action"]}
     # EKS calls these two for a managed Argo CD, with the deployer's rights.
     prefixes -= {"identitystore", "sso"}
+    # Only the doctor calls this one, and it lists a service that it cannot reach as not run.
+    prefixes -= {"servicequotas"}
     services = {"monitoring" if each == "cloudwatch" else each for each in prefixes} | CALLED
     place = place_of("123456789012", region)
     lacking = ["api.pricing", "arc-zonal-shift", "eks-auth"]

@@ -19,6 +19,7 @@ from energon.config.framework.model import Model, rule, setting
 from energon.config.framework.problems import Problems, refuse
 from energon.config.framework.types import Choice, Distinct, Ipv4Cidr, Text, matching
 
+ZONES_WITHOUT_EKS = frozenset({"use1-az3", "usw1-az2", "cac1-az3"})
 DEFAULT_ROUTES = ("0.0.0.0/0", "0.0.0.0/1")
 """The destinations of a route that leads out of the VPC."""
 FOR_IMAGES = ("ecr.api", "ecr.dkr", "s3")

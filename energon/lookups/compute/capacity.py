@@ -6,11 +6,10 @@ import pulumi_aws as aws
 
 from energon.config.cluster import ClusterConfig
 from energon.config.compute.all_groups import AnyGroup
-from energon.config.foundation.network import NetworkConfig
+from energon.config.foundation.network import ZONES_WITHOUT_EKS, NetworkConfig
 from energon.config.framework.problems import Problems, listed, refuse, warn
 from energon.lookups.compute.nodes import Nodes
 from energon.lookups.foundation.network import (
-    ZONES_WITHOUT_EKS,
     Network,
     Subnet,
     control_plane_key,

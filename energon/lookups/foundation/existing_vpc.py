@@ -6,17 +6,14 @@ from typing import Any
 import pulumi_aws as aws
 from pulumi import Input, Output
 
-from energon.config.foundation.network import NetworkConfig, SubnetClass, is_deferred
-from energon.config.framework.problems import listed
-from energon.lookups.foundation.network import (
-    ID_KEYS,
+from energon.config.foundation.network import (
     ZONES_WITHOUT_EKS,
-    Network,
-    Subnet,
-    Vpc,
-    source_of,
-    zones_of,
+    NetworkConfig,
+    SubnetClass,
+    is_deferred,
 )
+from energon.config.framework.problems import listed
+from energon.lookups.foundation.network import ID_KEYS, Network, Subnet, Vpc, source_of, zones_of
 from energon.lookups.framework.session import Session, by, refusal, together
 
 _MOST_LISTED = 12

@@ -8,8 +8,6 @@ from pulumi import Input, Output
 from energon.config.foundation.network import NetworkConfig, SubnetClass
 from energon.lookups.framework.later import Later
 
-ZONES_WITHOUT_EKS = frozenset({"use1-az3", "usw1-az2", "cac1-az3"})
-
 ID_KEYS: dict[SubnetClass, str] = {"private": "subnet_ids", "container": "container_subnet_ids"}
 
 

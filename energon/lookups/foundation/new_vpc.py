@@ -7,11 +7,10 @@ from typing import get_args
 import pulumi_aws as aws
 
 from energon.config.cluster import ClusterConfig
-from energon.config.foundation.network import NetworkConfig
+from energon.config.foundation.network import ZONES_WITHOUT_EKS, NetworkConfig
 from energon.config.foundation.new_vpc import MOST_ZONES, SubnetClass
 from energon.config.framework.problems import listed
 from energon.lookups.foundation.network import (
-    ZONES_WITHOUT_EKS,
     Network,
     PlannedSubnet,
     Subnet,
