@@ -12,7 +12,7 @@ from moto.servicequotas.resources.default_quotas.vpc import VPC_DEFAULT_QUOTAS
 
 from energon.automation.checkup import run
 from energon.automation.checkup.after import health
-from energon.automation.checkup.before import quotas, rights
+from energon.automation.checkup.before import new_endpoint, quotas, rights
 from energon.automation.checkup.before.rights import actions_table
 from energon.automation.checkup.before.update import Update
 from energon.automation.checkup.report import DoctorReport, Finding, NotRun, Passed
@@ -32,11 +32,10 @@ def test_each_of_ekss_issue_codes_has_a_fix():
     assert set(health.FIXES) == {code for name in shapes for code in eks.shape_for(name).enum}
 
 
-@pytest.mark.parametrize(("status", "kind"), [("CREATE_FAILED", Finding), ("UPDATING", NotRun)])
-def test_a_status_with_no_issue_is_still_named(status, kind):
-    (result,) = health._judge(None, "add-on coredns", {"status": status})
-    assert isinstance(result, kind)
-    assert f"The add-on coredns is {status}." in vars(result).values()
+def test_a_private_endpoint_in_an_existing_vpc_cannot_be_judged():
+    settings = {"endpointPublicAccess": False, "endpointPrivateAccess": True}
+    cluster = SimpleNamespace(new={"name": "demo", "vpcConfig": settings})
+    assert "Only the update can show" in new_endpoint._check(cluster, is_vpc_new=False).reason
 
 
 def test_each_resource_in_the_table_of_actions_has_the_form_that_iam_gives_it():

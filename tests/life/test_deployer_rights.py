@@ -2,7 +2,9 @@
 
 import pytest
 
+from energon.automation.checkup.before.rights import actions_in, actions_table
 from energon.sandbox import Sandbox
+from tests.deployer import action_for
 from tests.egress import authority
 from tests.helpers import BASE, DEPLOYER, SSO, account
 from tests.life.stack import Stack, write_project
@@ -61,7 +63,12 @@ def test_the_deployer_can_create_edit_inspect_and_destroy_every_kind_of_resource
         stack.configure(EVERYTHING | EDITS)
         stack.up()
         stack.run("energon", "drift", "dev")
+        stack.run("energon", "doctor", "dev")
         stack.run("energon", "destroy", "dev", "--yes")
+
+        columns = ("create", "update", "delete")
+        known = {each for row in actions_table().values() for each in actions_in(row, *columns)}
+        assert {action_for(*call) for call in stack.aws.calls()} - known == set()
 
         made = {(use.service, use.operation) for use in stack.aws.uses()}
         assert made >= {

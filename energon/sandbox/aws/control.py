@@ -48,6 +48,10 @@ class Control:
         query = urlencode({"region": region, "cluster": cluster, "insights": given})
         self._send("POST", f"insights?{query}")
 
+    def set_status(self, arn: str, status: str) -> None:
+        """Have EKS report this status for a cluster, a group, an add-on or the like."""
+        self._send("POST", f"status?{urlencode({'arn': arn, 'status': status})}")
+
     def set_quota(self, code: str, value: int) -> None:
         """Have AWS report a quota, by its code or its key in IAM's account summary."""
         self._send("POST", f"quota?{urlencode({'code': code, 'value': value})}")

@@ -154,6 +154,7 @@ class Gateway:
 
         route("GET", "token", token)
         route("POST", "refuse", lambda: self._calls.refuse(**request.args.to_dict()))
+        route("POST", "status", lambda: self._eks.set_status(**request.args.to_dict()))
         route("POST", "quota", set_quota)
         route("POST", "console-output", set_console_output)
         route("POST", "insights", set_insights)

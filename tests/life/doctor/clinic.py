@@ -93,9 +93,9 @@ class Clinic(Stack):
         with self._remembering():
             return self._without_secrets(automation.doctor(self.opened))
 
-    def verify(self):
+    def verify(self, seconds=0):
         with self._remembering():
-            return self._without_secrets(run.verify(self.opened, 0, Event(), print))
+            return self._without_secrets(run.verify(self.opened, seconds, Event(), print))
 
     def _without_secrets(self, report):
         assert "canary" not in str(report) + json.dumps(report.as_json())

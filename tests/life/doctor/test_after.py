@@ -193,6 +193,17 @@ def test_a_clusters_health_issue(clinic, world, disable_key):
     only(clinic.verify(), "eks", f"KmsKeyDisabled for the cluster {NAME}", key, "enable-key")
 
 
+def test_a_status_for_which_eks_gives_no_reason(clinic, world, undo):
+    arn = clinic.client("eks").describe_addon(**CLUSTER, addonName="coredns")["addon"]["addonArn"]
+    undo(clinic.aws.set_status, arn, "ACTIVE")
+    clinic.aws.set_status(arn, "UPDATE_FAILED")
+    only(clinic.verify(), "eks", "The add-on coredns is UPDATE_FAILED.", "gives no reason")
+
+    clinic.aws.set_status(arn, "UPDATING")
+    report = clinic.verify()
+    assert (report.findings, not_run(report, "eks")) == ([], "The add-on coredns is UPDATING.")
+
+
 def test_an_addon_that_is_gone(clinic, world, undo):
     eks, addon = clinic.client("eks"), CLUSTER | {"addonName": "kube-proxy"}
     eks.delete_addon(**addon)
@@ -699,6 +710,32 @@ WEB = [{"kind": "Deployment", "name": "web", "health": {"status": "Degraded"}}]
 def test_an_application_that_is_not_well(clinic, status, state, words):
     status(APPLICATION, state)
     only(clinic.verify(), "argocd_applications", "The application shop", *words)
+
+
+def test_what_is_new_is_given_time_and_is_a_finding_if_verify_waits_in_vain(
+    clinic, world, status, monkeypatch
+):
+    monkeypatch.setattr(live, "TIME_TO_START", timedelta(hours=1))
+    for target in (world.node, POOL, INGRESS, APPLICATION):
+        status(target, {})
+    report = clinic.verify()
+    starting = ["nodes", "karpenter", "argocd_address", "argocd_applications"]
+    assert report.findings == []
+    assert [each.check for each in report.not_run if each.is_too_early] == starting
+
+    found = clinic.verify(seconds=0.1).findings
+    assert [each.check for each in found] == starting
+    assert all("did not finish starting" in each.problem for each in found)
+
+
+def test_a_new_load_balancer_and_its_record_are_given_time(clinic, world, undo, monkeypatch):
+    monkeypatch.setattr(live, "TIME_TO_START", timedelta(hours=1))
+    world.elbv2.deregister_targets(**world.server)
+    undo(world.elbv2.register_targets, **world.server)
+    world.point_record("old.elb.amazonaws.com")
+    undo(world.point_record, world.address)
+    report = clinic.verify()
+    assert (report.findings, [each.is_too_early for each in report.not_run]) == ([], [True, True])
 
 
 def test_a_rollout_stops_at_a_wave_that_is_not_healthy(clinic, status):

@@ -68,6 +68,11 @@ class EksApi:
     def set_insights(self, region: str, cluster_name: str, given: list[Insight]) -> None:
         self._region(region).cluster(cluster_name).insights = given
 
+    def set_status(self, arn: str, status: str) -> None:
+        for cluster in self._region(arn.split(":")[3]).clusters.values():
+            if view := cluster.resources().get(arn):
+                view["status"] = status
+
     def regions(self) -> list[Eks]:
         return list(self._regions.values())
 
