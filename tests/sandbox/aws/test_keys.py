@@ -70,6 +70,10 @@ def test_cloudwatch_logs_must_be_in_the_keys_policy(aws):
     with aws.refuses("does not let CloudWatch Logs", "AccessDeniedException"):
         aws.logs.associate_kms_key(logGroupName="audit", kmsKeyId=PLAIN)
 
+    aws.logs.disassociate_kms_key(logGroupName="audit")
+    (group,) = aws.logs.describe_log_groups(logGroupNamePrefix="audit")["logGroups"]
+    assert "kmsKeyId" not in group
+
 
 @pytest.mark.parametrize("key", [PLAIN, SHARED])
 def test_a_group_needs_a_grant_for_auto_scaling(aws, cluster, key):

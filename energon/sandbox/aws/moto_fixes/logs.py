@@ -34,6 +34,12 @@ def associate_kms_key(call: Any) -> str:
     return "{}"
 
 
+@operation(LogsResponse)
+def disassociate_kms_key(call: Any) -> str:
+    call.logs_backend.groups[param(call, "logGroupName")].kms_key_id = None
+    return "{}"
+
+
 @around(LogsResponse, "create_log_group", "associate_kms_key")
 def _check_key(original: Method, call: Any) -> object:
     if arn := param(call, "kmsKeyId"):
