@@ -19,6 +19,10 @@ _NAMING_TAGS = (
 )
 
 
+def tags_by_key(tag_list: Iterable[Mapping[str, str]] | None) -> dict[str, str]:
+    return {tag["Key"]: tag.get("Value", "") for tag in tag_list or []}
+
+
 @dataclass(frozen=True)
 class Cluster:
     name: str
@@ -40,7 +44,7 @@ class Cluster:
 
     def owns(self, tag_list: Iterable[Mapping[str, str]] | None) -> bool:
         """Whether at least one tag names this cluster, and no tag names another cluster."""
-        tags = {tag["Key"]: tag.get("Value", "") for tag in tag_list or []}
+        tags = tags_by_key(tag_list)
         owners = {tags[key] for key in _NAMING_TAGS if key in tags}
         for key, value in tags.items():
             prefix, _, name = key.rpartition("/")

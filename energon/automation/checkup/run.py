@@ -1,8 +1,9 @@
 """The checks of `energon doctor`, in their order."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -55,12 +56,7 @@ _SIGN_IN = ("profile", "accessKey", "secretKey", "token", "assumeRoles")
 def doctor(stack: str | auto.Stack, folder: Path | None = None) -> DoctorReport:
     """Checks what the stack's next update needs, and whether its clusters work. It only reads."""
     facts = StackFacts(open_stack(stack, folder) if isinstance(stack, str) else stack)
-
-    def both_halves() -> Results:
-        yield from _before(Update(facts))
-        yield from _after(facts)
-
-    return DoctorReport.of(facts.stack.name, both_halves())
+    return DoctorReport.of(facts.stack.name, chain(_before(Update(facts)), _after(facts)))
 
 
 def verify(
@@ -159,8 +155,8 @@ def _of_cluster(facts: StackFacts, cluster: Cluster) -> Results:
 def _run(checks: Checks, subject: object, cluster: str = "") -> Results:
     for name, check in checks.items():
         for each in attempted(check(subject)):
-            yield replace(each, check=name, cluster=each.cluster or cluster)
+            yield replace(each, check=name, cluster=cluster)
 
 
-def _skipped(checks: Checks | Sequence[str], reason: str, cluster: str = "") -> Results:
+def _skipped(checks: Iterable[str], reason: str, cluster: str = "") -> Results:
     return (NotRun(reason, check=name, cluster=cluster) for name in checks)

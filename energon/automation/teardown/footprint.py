@@ -5,10 +5,11 @@ from typing import Any
 
 from energon.automation.teardown.account import Account
 from energon.automation.teardown.report import Leftover
+from energon.config.foundation.tags import POOL_TAG
 from energon.direct.aws import tolerating
 
 _NOT_ENDED = ["pending", "running", "shutting-down", "stopping", "stopped"]
-_KARPENTER = {"Name": "tag-key", "Values": ["karpenter.sh/nodepool"]}
+_KARPENTER = {"Name": "tag-key", "Values": [POOL_TAG]}
 
 
 class Footprint:

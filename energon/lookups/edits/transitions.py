@@ -8,6 +8,7 @@ from energon.config.cluster import ClusterConfig
 from energon.config.foundation.general import GeneralConfig
 from energon.config.foundation.naming import karpenter_parameter
 from energon.config.foundation.network import NetworkConfig
+from energon.config.foundation.tags import POOL_TAG
 from energon.config.foundation.versions import (
     OFFERED,
     is_older,
@@ -149,7 +150,7 @@ async def _check_node_security(session: Session, config: ClusterConfig) -> None:
         if (stored := state.outputs_of(SCALING_GROUP, group.purpose))
     }
     owned = {f"kubernetes.io/cluster/{config.cluster_custom_name}": "owned"}
-    tags |= {pool.path: owned | {"karpenter.sh/nodepool": pool.name} for pool in config.pools}
+    tags |= {pool.path: owned | {POOL_TAG: pool.name} for pool in config.pools}
     found = await together(
         session.get(key, aws.ec2.get_instances_output, instance_tags=each) for each in tags.values()
     )

@@ -1,7 +1,6 @@
 """Node classes and pools that are not Ready, of Karpenter or of Auto Mode."""
 
 from energon.automation.checkup.after.health import RESTORE
-from energon.automation.checkup.after.launches import POOL_TAG
 from energon.automation.checkup.after.live import (
     NO_CONTROLLERS,
     Json,
@@ -10,6 +9,7 @@ from energon.automation.checkup.after.live import (
     is_starting,
 )
 from energon.automation.checkup.report import Finding, NotRun, Passed, Results
+from energon.config.foundation.tags import POOL_TAG
 from energon.config.platform.controllers import KARPENTER
 from energon.masking import at
 

@@ -4,11 +4,11 @@ from energon.automation.checkup.after.health import ENABLE_KEY
 from energon.automation.checkup.after.live import Json, Live, tags_of
 from energon.automation.checkup.calls import instances
 from energon.automation.checkup.report import Finding, Passed, Results
+from energon.config.foundation.tags import POOL_TAG
 from energon.direct.aws import tolerating
 from energon.masking import at
 from energon.resource_types import LAUNCH_TEMPLATE, NODE_CLASS
 
-POOL_TAG = "karpenter.sh/nodepool"
 # EC2 gives either code when it cannot use the key of an instance's disk.
 _KEY_FAILURES = ("Client.InvalidKMSKey.InvalidState", "Client.InternalError")
 _FINISHED = ("Successful", "Failed", "Cancelled")

@@ -8,7 +8,7 @@ from typing import Any
 from energon.automation.checkup.calls import in_sandbox
 from energon.automation.checkup.report import NotRun
 from energon.automation.checkup.stack import StackFacts
-from energon.automation.clusters import Cluster
+from energon.automation.clusters import Cluster, tags_by_key
 from energon.config.platform.controllers import Controller
 from energon.direct.aws import Clients, tolerating
 from energon.direct.kubernetes import KubernetesApi, kubeconfig_of
@@ -90,4 +90,4 @@ def conditions_of(target: Json) -> dict[str, Json]:
 
 
 def tags_of(described: Json) -> dict[str, str]:
-    return {tag["Key"]: tag.get("Value", "") for tag in described.get("Tags", [])}
+    return tags_by_key(described.get("Tags"))

@@ -5,7 +5,6 @@ from datetime import timedelta
 
 from energon.automation.checkup.after.boot import causes_on_the_console
 from energon.automation.checkup.after.joining import Stranded, causes_in_access
-from energon.automation.checkup.after.launches import POOL_TAG
 from energon.automation.checkup.after.live import (
     NO_CONTROLLERS,
     Json,
@@ -17,6 +16,7 @@ from energon.automation.checkup.after.live import (
 from energon.automation.checkup.after.network import causes_in_routes, causes_in_rules
 from energon.automation.checkup.calls import ALIVE, attempted, instances
 from energon.automation.checkup.report import Finding, NotRun, Passed, Results
+from energon.config.foundation.tags import POOL_TAG
 from energon.config.framework.problems import listed
 
 _SCALING_TAG = "aws:autoscaling:groupName"
